@@ -1,0 +1,1 @@
+"""Published weights, turned into ONNX graphs on first use and cached."""

@@ -1,0 +1,37 @@
+"""dlib's face ResNet: a 150-pixel face chip in, 128 numbers out."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ml.networks.dlib_format import PIXEL_MEAN, read_layers
+from ml.networks.graph import Graph
+
+CHIP_SIZE = 150
+_STEM_OUTPUT_SIZE = 35
+
+
+def build(weights: Path) -> bytes:
+    (stem, *layers), dense = read_layers(weights)
+    assert dense is not None
+    graph = Graph(CHIP_SIZE, CHIP_SIZE)
+    x = graph.add("Relu", stem.apply(graph, graph.pixels(PIXEL_MEAN)))
+    x = graph.add("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2])
+    size = _STEM_OUTPUT_SIZE
+    for first, second in zip(layers[::2], layers[1::2], strict=True):
+        y = second.apply(graph, graph.add("Relu", first.apply(graph, x)))
+        if first.stride == 2:
+            # dlib adds tensors of unlike shapes by padding both with zeros.
+            x = graph.add("AveragePool", x, kernel_shape=[2, 2], strides=[2, 2])
+            x = _pad(graph, x, channels=first.kernel.shape[0] - first.kernel.shape[1])
+            y = _pad(graph, y, pixels=size // 2 - (size - 1) // 2)
+            size //= 2
+        x = graph.add("Relu", graph.add("Add", x, y))
+    pooled = graph.add("Flatten", graph.add("GlobalAveragePool", x))
+    return graph.finish(graph.add("MatMul", pooled, dense))
+
+
+def _pad(graph: Graph, x: str, channels: int = 0, pixels: int = 0) -> str:
+    if not channels and not pixels:
+        return x
+    return graph.add("Pad", x, np.array([0, 0, 0, 0, 0, channels, pixels, pixels]))

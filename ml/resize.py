@@ -1,0 +1,24 @@
+"""Scaling and cropping without aliasing, which the gate would read as a screen's pixel grid."""
+
+import cv2
+
+from ml.arrays import Image
+
+
+def resize(image: Image, width: int, height: int) -> Image:
+    # Halving is many times faster than one area resize by a fractional factor.
+    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
+    return cv2.resize(image, (width, height))
+
+
+def crop_square(image: Image, x: float, y: float, side: float, size: int) -> Image:
+    """The square around (x, y) at `size` pixels, moved and shrunk as needed to lie in the image.
+
+    Padding would draw edges that look like a bezel.
+    """
+    height, width = image.shape[:2]
+    span = max(min(round(side), height, width), 1)
+    left = min(max(round(x - span / 2), 0), width - span)
+    top = min(max(round(y - span / 2), 0), height - span)
+    return resize(image[top : top + span, left : left + span], size, size)
