@@ -1,0 +1,1 @@
+"""Versions of the spoof gate, and what they are trained from."""

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class AntispoofConfig(AppConfig):
+    name = "antispoof"
+    verbose_name = "Spoof gate"

@@ -1,0 +1,13 @@
+"""Settings, one file a topic. Each one that an operator can change is in docs/settings.md."""
+
+# ruff: noqa: F403
+from .accounts import *
+from .api import *
+from .apps import *
+from .database import *
+from .faces import *
+from .home import *
+from .logs import *
+from .pages import *
+from .security import *
+from .uploads import *

@@ -1,0 +1,1 @@
+"""Users, templates, enrollment, verification, lock-out and the attempt log."""

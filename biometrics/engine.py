@@ -1,0 +1,55 @@
+"""This process's models, loaded on first use, which in the server is after the fork."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from django.conf import settings
+
+from ml.match import Matcher
+from ml.pipeline import Pipeline
+
+QUEUE_SECONDS = 20
+
+_slot = threading.RLock()
+
+
+class Overloaded(Exception):
+    """The inference slot did not come free in time."""
+
+
+@cache
+def pipeline() -> Pipeline:
+    return Pipeline.load(spoof_threshold=settings.FACEGATE_SPOOF_THRESHOLD)
+
+
+@cache
+def matcher(embedder: str) -> Matcher:
+    return Matcher.load(embedder)
+
+
+def active_matcher() -> Matcher:
+    """The matcher for new templates. A stored one is checked by the embedder that made it."""
+    return matcher("dlib")
+
+
+def load() -> None:
+    """Have the models ready. Raises ModelUnavailable."""
+    pipeline()
+    active_matcher()
+
+
+@contextmanager
+def inference_slot() -> Iterator[None]:
+    """Let one thread of a worker decode and infer at a time. The holder may enter again.
+
+    The others only move bytes, so a slow upload holds up nobody and memory stays bounded.
+    Reserve a try before entering: waiting for one inside would block whoever holds it.
+    """
+    if not _slot.acquire(timeout=QUEUE_SECONDS):
+        raise Overloaded
+    try:
+        yield
+    finally:
+        _slot.release()

@@ -1,0 +1,74 @@
+"""Enroll a face: judge the photos, then store the template, the consent and the attempt as one."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from biometrics import attempts, engine, judging, usernames
+from biometrics.attempts import Origin
+from biometrics.models import Attempt, Template, User
+from ml.timings import Timings
+
+
+class AlreadyEnrolled(Exception):
+    pass
+
+
+def enroll(
+    username: str, files: Sequence[bytes], origin: Origin, *, consent: str, replace: bool = False
+) -> Attempt:
+    """Return the logged attempt; a refused one changes nothing else.
+
+    `consent` is the wording that was agreed to. Raises AlreadyEnrolled, BadImage or Overloaded.
+    """
+    if not replace and User.objects.named(username, origin.owner).exclude(template=None).exists():
+        raise AlreadyEnrolled
+    timings = Timings()
+    with engine.inference_slot():
+        candidate = judging.build_template(judging.decode_all(files, timings), timings)
+    return conclude(username, candidate, origin, timings, consent=consent, replace=replace)
+
+
+@transaction.atomic
+def conclude(
+    username: str,
+    candidate: judging.Candidate,
+    origin: Origin,
+    timings: Timings,
+    *,
+    consent: str,
+    replace: bool = False,
+) -> Attempt:
+    """Log the attempt, and store the candidate if accepted. Only a client's user is created."""
+    decision = candidate.decision
+    # The row lock puts parallel enrollments of one user in order.
+    users = User.objects.select_for_update()
+    identity = {"client": origin.owner, "username": usernames.normalize(username)}
+    if not decision.accepted:
+        user = users.filter(**identity).first()
+    else:
+        if origin.owner:
+            user, _ = users.get_or_create(**identity, defaults={"password": make_password(None)})
+        else:
+            user = users.get(**identity)
+        _store(user, candidate, replace=replace)
+        user.consents.create(wording=consent)
+    kind = Attempt.Kind.ENROLL
+    return attempts.record(kind, decision, username, user, origin, timings.milliseconds)
+
+
+def _store(user: User, candidate: judging.Candidate, *, replace: bool) -> None:
+    earlier = Template.objects.filter(user=user)
+    if replace:
+        earlier.delete()
+    elif earlier.exists():
+        raise AlreadyEnrolled
+    template = Template(
+        user=user,
+        embedder=candidate.embedder,
+        embedder_version=candidate.decision.embedder_version,
+        photos=len(candidate.decision.sightings),
+    )
+    template.seal(candidate.template)
+    template.save()

@@ -1,0 +1,48 @@
+"""API keys. Only a hash is stored; keys are random, so a fast hash is enough."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from biometrics.models import ApiKey, Client, Scope
+
+PREFIX_LENGTH = 11
+CHANGING_SCOPES = {Scope.ENROLL, Scope.ERASE}
+
+
+def create_key(client: Client, scopes: Iterable[str], expires_at: datetime | None = None) -> str:
+    """Return a new key, which can't be shown again. Raises ValueError for unsuitable scopes."""
+    wanted = set(scopes)
+    if not wanted or not wanted <= set(Scope.values):
+        raise ValueError(f"Choose scopes from: {', '.join(Scope.values)}.")
+    if client.site_accounts and wanted & CHANGING_SCOPES:
+        raise ValueError("A client of the site's accounts can't enroll or erase them.")
+    key = f"fg_{secrets.token_hex(28)}"
+    client.keys.create(
+        prefix=key[:PREFIX_LENGTH],
+        digest=_digest(key),
+        scopes=sorted(wanted),
+        expires_at=expires_at,
+    )
+    return key
+
+
+def find_key(key: str) -> ApiKey | None:
+    """Return the record of a key that is neither revoked nor expired."""
+    try:
+        record = ApiKey.objects.select_related("client").get(digest=_digest(key))
+    except ApiKey.DoesNotExist:
+        return None
+    return record if record.is_valid else None
+
+
+def revoke(keys: QuerySet[ApiKey]) -> int:
+    return keys.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()

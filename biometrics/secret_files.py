@@ -1,0 +1,87 @@
+"""The secrets in FACEGATE_HOME/secrets. Each file holds keys in hex, one a line, newest first."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+
+KEY_BYTES = 32
+
+
+class Secret(StrEnum):
+    SESSIONS = "sessions"
+    ENCRYPTION = "encryption"
+    SIGNING = "signing"
+
+
+class SecretLost(ImproperlyConfigured):
+    def __init__(self, secret: Secret, fault: str) -> None:
+        super().__init__(
+            f"{path_of(secret)} {fault}. The data in the database depends on it, so it will not "
+            "be replaced. Restore it from a backup, or copy it from another host of this site."
+        )
+
+
+def path_of(secret: Secret) -> Path:
+    return settings.FACEGATE_HOME / "secrets" / f"{secret}.key"
+
+
+@cache
+def read_keys(secret: Secret) -> tuple[bytes, ...]:
+    """Return a secret's keys, creating the first unless the database has known one."""
+    path = path_of(secret)
+    if not path.exists():
+        # Looked for twice, since another process may create and record it meanwhile.
+        if _is_recorded(secret) and not path.exists():
+            raise SecretLost(secret, "is missing")
+        write_once(path, secrets.token_hex(KEY_BYTES))
+    try:
+        keys = tuple(bytes.fromhex(line) for line in path.read_text().split())
+    except ValueError:
+        keys = ()
+    if {len(key) for key in keys} != {KEY_BYTES}:
+        raise SecretLost(secret, "is damaged")
+    return keys
+
+
+def fingerprint(key: bytes) -> bytes:
+    """Name a key without revealing it."""
+    return hashlib.sha256(b"facegate key fingerprint" + key).digest()[:8]
+
+
+def check_secrets() -> None:
+    """Record each secret's fingerprint on first use, and refuse any other secret afterwards."""
+    records = apps.get_model("biometrics", "SecretRecord").objects
+    for secret in Secret:
+        prints = [fingerprint(key).hex() for key in read_keys(secret)]
+        record, _ = records.get_or_create(name=secret, defaults={"fingerprint": prints[0]})
+        if record.fingerprint not in prints:
+            raise SecretLost(secret, "is not the key that this database was set up with")
+
+
+def write_once(path: Path, text: str) -> None:
+    """Create a private file whole. Of several racing writers, the first wins."""
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        print(text, file=draft, flush=True)
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            path.hardlink_to(draft.name)
+
+
+def _is_recorded(secret: Secret) -> bool:
+    # The settings import this module, so it can't import models.
+    model = apps.get_model("biometrics", "SecretRecord")
+    return (
+        model._meta.db_table in connection.introspection.table_names()
+        and model.objects.filter(name=secret).exists()
+    )

@@ -1,0 +1,29 @@
+"""Bring FACEGATE_HOME and the database to where a command can use them."""
+
+import fcntl
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from biometrics.secret_files import check_secrets
+
+
+def prepare() -> None:
+    with (settings.FACEGATE_HOME / "prepare.lock").open("w") as lock:
+        # A first `serve` and a first `create_key` often start together.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if connection.vendor == "sqlite":
+            _create_privately(Path(connection.settings_dict["NAME"]))
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        check_secrets()
+
+
+def _create_privately(database: Path) -> None:
+    if not database.exists():
+        database.touch(mode=0o600)
+        settings.FACEGATE_HOME.chmod(0o700)

@@ -1,0 +1,75 @@
+"""Verify a face: find the template, reserve a try, judge, then settle and log as one."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from biometrics import attempts, engine, judging, lockout, usernames
+from biometrics.attempts import Origin
+from biometrics.decisions import Decision
+from biometrics.models import Attempt, Client, Factor, Template, User
+from biometrics.reasons import FAILURES, Reason
+from ml.timings import Timings
+
+VERIFY = Attempt.Kind.VERIFY
+
+
+def verify(username: str, files: Sequence[bytes], origin: Origin) -> Attempt:
+    """Return the logged attempt. Raises LockedOut, BadImage or Overloaded."""
+    timings = Timings()
+    template = find_template(username, origin.owner)
+    if template is None:
+        # A broken file gets the same answer whoever it is sent for.
+        with engine.inference_slot():
+            judging.decode_all(files, timings)
+        user = User.objects.named(username, origin.owner).first()
+        decision = Decision(Reason.NOT_ENROLLED)
+        return attempts.record(VERIFY, decision, username, user, origin, timings.milliseconds)
+
+    reserved = reserve_try(template.user, origin)
+    with reserved.given_back_on_error():
+        with engine.inference_slot():
+            decision = judging.compare(template, judging.decode_all(files, timings), timings)
+        return conclude(template, decision, reserved, origin, timings)
+
+
+def find_template(username: str, owner: Client | None) -> Template | None:
+    """The template of an active user, with the user loaded."""
+    try:
+        return Template.objects.select_related("user").get(
+            user__client=owner, user__username=usernames.normalize(username), user__is_active=True
+        )
+    except Template.DoesNotExist:
+        return None
+
+
+def reserve_try(
+    user: User, origin: Origin, *, lifetime: float = 60, patience: float = 10
+) -> lockout.Try:
+    """Reserve a face try, or log the refusal and raise LockedOut."""
+    counter = lockout.Counter.of(user, Factor.FACE, origin.source)
+    try:
+        return lockout.reserve(counter, lifetime=lifetime, patience=patience)
+    except lockout.LockedOut:
+        attempts.record(VERIFY, Decision(Reason.LOCKED_OUT), user.username, user, origin, {})
+        raise
+
+
+def conclude(
+    template: Template, decision: Decision, reserved: lockout.Try, origin: Origin, timings: Timings
+) -> Attempt:
+    """Settle the try and log the attempt in one commit. Act on the attempt, not the decision."""
+    user: User | None = template.user
+    username = template.user.username
+    with transaction.atomic():
+        # The user may have been erased, enrolled again or deactivated during the inference.
+        if not Template.objects.filter(pk=template.pk, user__is_active=True).exists():
+            decision = Decision(Reason.NOT_ENROLLED)
+            user = User.objects.filter(pk=template.user_id).first()
+        if decision.accepted:
+            reserved.succeed()
+        elif decision.reason in FAILURES:
+            reserved.fail()
+        else:
+            reserved.give_back()
+        return attempts.record(VERIFY, decision, username, user, origin, timings.milliseconds)
