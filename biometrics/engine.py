@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import cache
 
 from django.conf import settings
+from ml.pipeline import Pipeline
 
 from ml.match import Matcher
-from ml.pipeline import Pipeline
 
 QUEUE_SECONDS = 20
 
