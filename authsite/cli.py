@@ -28,11 +28,13 @@ def main() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    from ml.networks.sources import ModelUnavailable
+
     try:
-        import authsite.settings  # noqa: F401  Django would hide a bad setting behind a traceback.
+        import authsite.settings  # noqa: F401  Django would defer a bad setting's error.
 
         execute_from_command_line(["facegate", *arguments])
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, ModelUnavailable) as error:
         sys.exit(f"facegate: {error}")
 
 

@@ -58,6 +58,6 @@ def record(
         distance=decision.distance,
         distance_threshold=decision.distance_threshold,
         embedder_version=decision.embedder_version,
-        timings={stage: round(time, 2) for stage, time in milliseconds.items()},
+        timings=dict(milliseconds),
         duration=round(sum(milliseconds.values()), 2),
     )

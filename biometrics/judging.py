@@ -7,8 +7,9 @@ from biometrics import engine
 from biometrics.decisions import Decision
 from biometrics.models import Template
 from biometrics.reasons import Reason
-from ml.decode import Image, decode
-from ml.match import Embeddings, Matcher
+from ml.arrays import Array, Image
+from ml.decode import decode
+from ml.match import Matcher
 from ml.timings import Timings
 from ml.verdict import Verdict
 
@@ -30,15 +31,21 @@ def decode_all(files: Sequence[bytes], timings: Timings) -> list[Image]:
 
 
 def compare(template: Template, frames: Sequence[Image], timings: Timings) -> Decision:
+    return compare_unsealed(template.embedder, template.unseal(), frames, timings)
+
+
+def compare_unsealed(
+    embedder: str, template: bytes, frames: Sequence[Image], timings: Timings
+) -> Decision:
     """Gate the frames and make one fused comparison with the template."""
-    matcher = engine.matcher(template.embedder)
+    matcher = engine.matcher(embedder)
     decision, embeddings = _embed_live(frames, matcher, timings, every_frame=False)
     if decision.reason == Reason.DIFFERENT_PEOPLE:
         return replace(decision, reason=Reason.NO_MATCH)
     if embeddings is None:
         return decision
     with timings.stage("compare"):
-        distance = float(matcher.distance(template.unseal(), embeddings))
+        distance = float(matcher.distance(template, embeddings))
     return replace(
         decision,
         reason=Reason.MATCH if distance <= matcher.threshold else Reason.NO_MATCH,
@@ -61,7 +68,7 @@ def build_template(
 
 def _embed_live(
     frames: Sequence[Image], matcher: Matcher, timings: Timings, *, every_frame: bool
-) -> tuple[Decision, Embeddings | None]:
+) -> tuple[Decision, Array | None]:
     """Return a refusal, with embeddings for the caller to overturn it if one live person shows."""
     pipeline = engine.pipeline()
     screening = pipeline.screen(frames, timings, every_frame=every_frame)

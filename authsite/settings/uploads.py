@@ -1,2 +1,2 @@
 # No image may reach a temporary file, so the handler that spills to disk is left out.
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["biometrics.uploads.InMemoryUploads"]

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -18,3 +19,10 @@ class StatefulCommand(BaseCommand):
         except OperationalError as error:
             raise CommandError(f"The database can't be used: {error}") from error
         return super().execute(*args, **options)
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
