@@ -8,6 +8,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from ml.arrays import Array
 
+IMAGENET_MEAN = 255 * np.array([0.485, 0.456, 0.406])
+IMAGENET_STD = 255 * np.array([0.229, 0.224, 0.225])
+
 
 class Graph:
     """Collects nodes. Its one input is a batch of images: uint8, channels last."""
@@ -22,10 +25,13 @@ class Graph:
     def pixels(self, mean: Sequence[float] = ()) -> str:
         """The input as floats, channels first, less `mean`."""
         planes = self.add("Transpose", "images", perm=[0, 3, 1, 2])
-        floats = self.add("Cast", planes, to=TensorProto.FLOAT)
+        floats = self.floats(planes)
         if not mean:
             return floats
         return self.add("Sub", floats, np.array(mean, np.float32).reshape(1, 3, 1, 1))
+
+    def floats(self, x: str) -> str:
+        return self.add("Cast", x, to=TensorProto.FLOAT)
 
     def constant(self, value: Array, name: str | None = None) -> str:
         name = name or f"constant{len(self._constants)}"

@@ -1,0 +1,1 @@
+"""The anti-spoof gate as it is served. `ml.training` makes one."""

@@ -1,0 +1,31 @@
+"""What each network sees of a face. Serving and training both crop here."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ml.arrays import Image
+from ml.detect import Face
+from ml.resize import crop_square
+
+
+class Located(Protocol):
+    @property
+    def image(self) -> Image: ...
+    @property
+    def face(self) -> Face: ...
+
+
+@dataclass(frozen=True)
+class Crop:
+    span: float  # In face widths.
+    size: int  # In pixels.
+
+    def __call__(self, located: Located) -> Image:
+        face = located.face
+        return crop_square(located.image, face.x, face.y, self.span * face.size, self.size)
+
+
+# Wide enough to take in a bezel, the edge of a sheet, or the fingers that hold it.
+CONTEXT = Crop(span=2.7, size=126)
+# All that is worth keeping of a frame: every other crop lies within it, at no more detail.
+surroundings = Crop(span=3.0, size=312)

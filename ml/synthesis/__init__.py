@@ -1,0 +1,1 @@
+"""Generated attacks and camera conditions, for what real recordings of them do not cover."""
