@@ -1,6 +1,16 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
+
+from authsite import errors, first_admin, health
 
 urlpatterns = [
+    path("", include("biometrics.api.urls")),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("setup/<token>", first_admin.create, name="first-admin"),
     path("admin/", admin.site.urls),
 ]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

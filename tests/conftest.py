@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.fixtures.api", "tests.fixtures.site"]
+
 
 @pytest.fixture(scope="session")
 def data():

@@ -39,7 +39,7 @@ def follow_the_readme(site, enrolled, *photos):
 
 def test_real_people_and_a_real_screen_attack(site, data):
     files = ["london/001/neutral.jpg", "london/001/smiling.jpg", "london/002/smiling.jpg"]
-    attack = min(data.glob("spoof/test/*/spoof/*phone*/*.jpg"))
+    attack = min(data.glob("spoof/test/*/spoof/screen/*.jpg"))
     photos = [(data / file).read_bytes() for file in (*files, attack)]
     assert follow_the_readme(site, *photos) == ["match", "no_match", "spoof"]
 
