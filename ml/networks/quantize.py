@@ -2,11 +2,12 @@
 
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from onnxruntime import quantization
+import onnx
+from onnxruntime import InferenceSession, quantization
 
 from ml.arrays import Array, Image
 from ml.decode import decode
@@ -32,8 +33,33 @@ def checked(quantized: bytes, exact: bytes, batches: Sequence[Array], tolerance:
     )
 
 
-def quantize_convolutions(graph: bytes, batches: Sequence[Array]) -> bytes:
-    """Activation ranges are those that `batches` reach."""
+def activation_ranges(graph: bytes, batches: Sequence[Array]) -> dict[str, tuple[float, float]]:
+    """The least and greatest value that each convolution reads or passes on."""
+    model = onnx.load_from_string(graph)
+    # The quantiser folds a ReLU into the convolution before it, whose range is then the ReLU's.
+    folded = {node.input[0]: node.output[0] for node in model.graph.node if node.op_type == "Relu"}
+    convolutions = [node for node in model.graph.node if node.op_type == "Conv"]
+    inputs = {node.input[0]: node.input[0] for node in convolutions}
+    outputs = {node.output[0]: folded.get(node.output[0], node.output[0]) for node in convolutions}
+    watched = inputs | outputs
+    names = sorted(set(watched.values()))
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    session = InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    seen = np.array(
+        [[(x.min(), x.max()) for x in session.run(names, {"images": batch})] for batch in batches]
+    )
+    limits = dict(zip(names, zip(seen.min((0, 2)), seen.max((0, 2)), strict=True), strict=True))
+    return {name: (float(limits[at][0]), float(limits[at][1])) for name, at in watched.items()}
+
+
+def quantize_convolutions(
+    graph: bytes, batches: Sequence[Array], ranges: Mapping[str, Sequence[float]] | None = None
+) -> bytes:
+    """Activation ranges are those that `batches` reach, unless `ranges` gives them."""
+    overrides = {
+        name: [{"rmin": np.array(low, np.float32), "rmax": np.array(high, np.float32)}]
+        for name, (low, high) in (ranges or {}).items()
+    }
 
     class Reader(quantization.CalibrationDataReader):  # type: ignore[misc]
         feeds = iter([{"images": batch} for batch in batches])
@@ -54,6 +80,7 @@ def quantize_convolutions(graph: bytes, batches: Sequence[Array]) -> bytes:
                 op_types_to_quantize=["Conv", "Relu"],
                 per_channel=True,
                 activation_type=quantization.QuantType.QUInt8,
+                extra_options={"TensorQuantOverrides": overrides},
             )
             return target.read_bytes()
     finally:

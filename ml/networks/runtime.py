@@ -1,5 +1,6 @@
 """Running ONNX graphs, and caching the ones built from published weights."""
 
+import hashlib
 import importlib
 import os
 import platform
@@ -10,7 +11,7 @@ import onnxruntime
 from platformdirs import user_cache_path
 
 from ml.arrays import Array
-from ml.networks.sources import Source, file_hash
+from ml.networks.sources import Source
 
 
 class Network:
@@ -36,7 +37,8 @@ def converted(name: str, source: Source, *arguments: int) -> Network:
 
     The builder is named, not passed, so that a warm start never imports `onnx`.
     """
-    builder = file_hash(Path(__file__).with_name(f"{name}.py"))
+    recipe = sorted(Path(__file__).parent.glob(f"{name}.*"))  # The builder and its data.
+    builder = hashlib.sha256(b"".join(map(Path.read_bytes, recipe))).hexdigest()
     key = [name, *map(str, arguments), source.sha256[:12], builder[:8], platform.machine()]
     folder = Path(os.environ.get("FACEGATE_CACHE") or user_cache_path("facegate"))
     path = folder / f"{'-'.join(key)}.onnx"

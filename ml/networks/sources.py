@@ -19,6 +19,7 @@ class Source:
     sha256: str
     repo: str | None = None
     revision: str | None = None
+    folder: Path | None = None  # Looked in before the hub.
 
     def fetch(self) -> Path:
         path = self._download(self.repo) if self.repo else _dlib_models() / self.filename
@@ -29,6 +30,8 @@ class Source:
         return path
 
     def _download(self, repo: str) -> Path:
+        if self.folder and (self.folder / self.filename).is_file():
+            return self.folder / self.filename
         supplied = Path(repo, self.filename)
         if (folder := os.environ.get("FACEGATE_MODELS")) and (folder / supplied).is_file():
             return folder / supplied
@@ -68,6 +71,11 @@ LANDMARKS = Source(
 RESNET = Source(
     "dlib_face_recognition_resnet_model_v1.dat",
     "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
+)
+SFACE = Source(
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+    repo="opencv/face_recognition_sface",
 )
 DINOV2 = Source(
     "model.safetensors",
