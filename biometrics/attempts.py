@@ -6,7 +6,7 @@ from typing import Self
 
 from django.http import HttpRequest
 
-from biometrics import usernames
+from biometrics import pictures, usernames
 from biometrics.decisions import Decision
 from biometrics.models import Attempt, Client, User
 
@@ -41,7 +41,8 @@ def record(
     origin: Origin,
     milliseconds: Mapping[str, float],
 ) -> Attempt:
-    return Attempt.objects.create(
+    """Log the attempt, and keep one of the decision's sightings if the user allows that."""
+    attempt = Attempt.objects.create(
         kind=kind,
         accepted=decision.accepted,
         reason=decision.reason,
@@ -61,3 +62,6 @@ def record(
         timings=dict(milliseconds),
         duration=round(sum(milliseconds.values()), 2),
     )
+    if decision.sightings:
+        pictures.keep(attempt, decision)
+    return attempt

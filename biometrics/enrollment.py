@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from biometrics import attempts, engine, judging, usernames
+from biometrics import attempts, engine, judging, pictures, usernames
 from biometrics.attempts import Origin
 from biometrics.models import Attempt, Template, User
 from ml.timings import Timings
@@ -16,18 +16,33 @@ class AlreadyEnrolled(Exception):
 
 
 def enroll(
-    username: str, files: Sequence[bytes], origin: Origin, *, consent: str, replace: bool = False
+    username: str,
+    files: Sequence[bytes],
+    origin: Origin,
+    *,
+    consent: str,
+    keep_images: str = "",
+    replace: bool = False,
 ) -> Attempt:
     """Return the logged attempt; a refused one changes nothing else.
 
-    `consent` is the wording that was agreed to. Raises AlreadyEnrolled, BadImage or Overloaded.
+    `consent` is the wording that was agreed to, and `keep_images` that of the separate consent to
+    keeping pictures, if it was given. Raises AlreadyEnrolled, BadImage or Overloaded.
     """
     if not replace and User.objects.named(username, origin.owner).exclude(template=None).exists():
         raise AlreadyEnrolled
     timings = Timings()
     with engine.inference_slot():
         candidate = judging.build_template(judging.decode_all(files, timings), timings)
-    return conclude(username, candidate, origin, timings, consent=consent, replace=replace)
+    return conclude(
+        username,
+        candidate,
+        origin,
+        timings,
+        consent=consent,
+        keep_images=keep_images,
+        replace=replace,
+    )
 
 
 @transaction.atomic
@@ -38,6 +53,7 @@ def conclude(
     timings: Timings,
     *,
     consent: str,
+    keep_images: str = "",
     replace: bool = False,
 ) -> Attempt:
     """Log the attempt, and store the candidate if accepted. Only a client's user is created."""
@@ -54,6 +70,8 @@ def conclude(
             user = users.get(**identity)
         _store(user, candidate, replace=replace)
         user.consents.create(wording=consent)
+        if keep_images:
+            pictures.allow(user, keep_images)
     kind = Attempt.Kind.ENROLL
     return attempts.record(kind, decision, username, user, origin, timings.milliseconds)
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from biometrics import lockout
+from biometrics import lockout, pictures
 from biometrics.models import Attempt, Factor, Template, User
 
 
@@ -11,6 +11,7 @@ from biometrics.models import Attempt, Factor, Template, User
 def erase_face(user: User) -> None:
     """Remove everything that was derived from the user's face, and their consents."""
     Template.objects.filter(user=user).delete()
+    pictures.withdraw(user)
     user.consents.all().delete()
     user.attempts.update(spoof_score=None, distance=None)
     lockout.reset(user, Factor.FACE)

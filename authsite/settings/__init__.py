@@ -9,5 +9,6 @@ from .faces import *
 from .home import *
 from .logs import *
 from .pages import *
+from .retention import *
 from .security import *
 from .uploads import *

@@ -14,6 +14,11 @@ from biometrics.api.problems import MAX_IMAGES
 
 Forms = dict[str, type[serializers.Serializer]]
 
+KEEP_IMAGES = (
+    "True if the person separately agreed to have their pictures kept for review and training. "
+    "False deletes those that were kept."
+)
+
 
 class UsernameField(serializers.CharField):
     def __init__(self, **options: Any) -> None:
@@ -77,6 +82,15 @@ class Consenting(serializers.Serializer):
     consent_wording = serializers.CharField(
         required=False, max_length=4000, help_text="The words they agreed to, for the record."
     )
+    keep_images = serializers.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text=f"{KEEP_IMAGES} Left out, an earlier choice stands; a new user's is false.",
+    )
+
+
+class KeepImages(serializers.Serializer):
+    keep_images = serializers.BooleanField(help_text=KEEP_IMAGES)
 
 
 class VerifyForm(Uploads, Named):

@@ -1,11 +1,12 @@
 from typing import Any
 
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from biometrics import enrollment, erasure
+from biometrics import enrollment, erasure, pictures
 from biometrics.api import inputs
 from biometrics.api.access import KeyView
 from biometrics.api.outputs import problems, scores_field, scores_of
@@ -13,6 +14,10 @@ from biometrics.api.problems import Problem
 from biometrics.models import Scope, Template, User
 
 ATTESTED = "The client {client} attests that this person agreed to have a face template stored."
+ATTESTED_PICTURES = (
+    "The client {client} attests that this person separately agreed to have pictures of their "
+    "attempts kept, reviewed by staff and used to train the spoof gate."
+)
 
 
 class UserSerializer(serializers.Serializer):
@@ -22,6 +27,7 @@ class UserSerializer(serializers.Serializer):
     enrolled_at = serializers.DateTimeField(allow_null=True)
     embedder = serializers.CharField(allow_null=True)
     photos = serializers.IntegerField()
+    keep_images = serializers.BooleanField()
 
 
 class EnrollmentSerializer(UserSerializer):
@@ -32,6 +38,7 @@ class EnrollmentSerializer(UserSerializer):
 class UserView(KeyView):
     scopes = {
         "GET": {Scope.ENROLL, Scope.VERIFY, Scope.AUDIT, Scope.ERASE},
+        "PATCH": {Scope.ENROLL},
         "DELETE": {Scope.ERASE},
     }
 
@@ -39,6 +46,22 @@ class UserView(KeyView):
     def get(self, request: Request, username: str) -> Response:
         """Whether the user is enrolled."""
         return Response(_status(self._find(username)))
+
+    @extend_schema(
+        operation_id="set_keep_images",
+        request=inputs.KeepImages,
+        responses={200: UserSerializer, **problems(404, 411, 413, 415)},
+    )
+    def patch(self, request: Request, username: str) -> Response:
+        """Give or withdraw the user's consent to having their pictures kept."""
+        user = self._find(username)
+        # As a plain dictionary, a form that lacks the field is refused and not read as false.
+        data = request.data.dict() if isinstance(request.data, QueryDict) else request.data
+        if inputs.validate(inputs.KeepImages, data)["keep_images"]:
+            pictures.allow(user, ATTESTED_PICTURES.format(client=self.key.client))
+        else:
+            pictures.withdraw(user)
+        return Response(_status(user))
 
     @extend_schema(operation_id="erase_user", responses={204: None, **problems(404)})
     def delete(self, request: Request, username: str) -> Response:
@@ -83,8 +106,18 @@ class FacesView(KeyView):
         if not body["consent"]:
             raise Problem("consent_required")
         wording = body.get("consent_wording") or ATTESTED.format(client=self.key.client)
+        keeping = ATTESTED_PICTURES.format(client=self.key.client) if body["keep_images"] else ""
+        if replace and body["keep_images"] is False:
+            # A withdrawal holds even if the new images are refused.
+            for user in User.objects.named(username, self.origin.owner):
+                pictures.withdraw(user)
         attempt = enrollment.enroll(
-            username, body["images"], self.origin, consent=wording, replace=replace
+            username,
+            body["images"],
+            self.origin,
+            consent=wording,
+            keep_images=keeping,
+            replace=replace,
         )
         about = {"attempt_id": attempt.id, **scores_of(attempt, self.shows_scores)}
         if not attempt.accepted:
@@ -110,4 +143,5 @@ def _status(user: User) -> dict[str, Any]:
         "enrolled_at": template.created_at if template else None,
         "embedder": template.embedder if template else None,
         "photos": template.photos if template else 0,
+        "keep_images": pictures.is_allowed(user),
     }

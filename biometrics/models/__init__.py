@@ -1,4 +1,5 @@
 from biometrics.models.attempts import Attempt
+from biometrics.models.audit import AuditEvent
 from biometrics.models.clients import ApiKey, Client, Scope
 from biometrics.models.faces import Consent, Template
 from biometrics.models.lockouts import Factor, Lockout
@@ -8,6 +9,7 @@ from biometrics.models.users import User
 __all__ = [
     "ApiKey",
     "Attempt",
+    "AuditEvent",
     "Client",
     "Consent",
     "Factor",
