@@ -118,7 +118,7 @@ def test_a_greyscale_frame_gets_a_decision_or_its_cause(api):
     ("name", "reason", "advice"),
     [
         ("blank", "no_face", "face"),
-        ("two_faces", "multiple_faces", "face"),
+        ("two_faces", "multiple_faces", "one person"),
         ("dark", "low_quality", "light"),
         ("blurred", "low_quality", "blur"),
         ("tiny", "low_quality", "closer"),
