@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -20,6 +22,6 @@ ACCEPTED = frozenset({Reason.MATCH, Reason.ENROLLED})
 FAILURES = frozenset({Reason.NO_MATCH, Reason.SPOOF})
 
 
-def reason_choices() -> list[tuple[str, str]]:
+def reason_choices() -> list[tuple[str, Any]]:
     """A callable, so that a new reason needs no migration."""
-    return [(reason.value, reason.label) for reason in Reason]
+    return Reason.choices

@@ -30,7 +30,7 @@ def issue(attempt: Attempt, client: Client) -> str:
         "exp": issued_at + LIFETIME,
     }
     headers = {"typ": TYPE, "kid": fingerprint(seed).hex()}
-    return jwt.encode(claims, _private_key(seed), ALGORITHM, headers)
+    return jwt.encode(claims, _signing_key(seed), ALGORITHM, headers)
 
 
 def public_keys() -> list[dict[str, Any]]:
@@ -43,6 +43,10 @@ def public_keys() -> list[dict[str, Any]]:
 
 
 @cache
+def _signing_key(seed: bytes) -> jwt.Key:
+    return jwt.Key.load(_private_key(seed), ALGORITHM)
+
+
 def _private_key(seed: bytes) -> ec.EllipticCurvePrivateKey:
     # One bit fewer keeps the number under the order of the curve.
     return ec.derive_private_key(int.from_bytes(seed) >> 1, ec.SECP256R1())

@@ -19,7 +19,7 @@ class Command(check.Command):
         files = next(action for action in parser._actions if action.dest == "args")
         files.metavar, files.help = "FILE", "prints one line of JSON for each"
 
-    def handle(self, *files: str, **options: Any) -> None:
+    def handle(self, *files: Any, **options: Any) -> None:
         if not files:
             super().handle(**options)
             return
