@@ -5,7 +5,7 @@ Frames are unmirrored RGB. Angles are in degrees, positive towards the user's ow
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat
 
 import cv2
 import numpy as np
@@ -222,6 +222,21 @@ def _locator():
 @cache
 def _noise():
     return np.random.default_rng(0).normal(0, 2.5, 2_000_000).round().astype(np.int8)
+
+
+class ScriptedGate:
+    """Gives the scores it is told to, so that a test sees what the other checks do alone."""
+
+    threshold = 0.5
+
+    def __init__(self, scores):
+        self.scores = cycle(scores)
+
+    def spoof_score(self, sighting):
+        return next(self.scores)
+
+    def fuse(self, scores):
+        return float(np.mean(scores))
 
 
 def perform(actor, pipeline, matcher, plan=None, fps=8, seconds=20):

@@ -34,7 +34,7 @@ def step(state: State, image: Image, now: float, pipeline: Pipeline, matcher: Ma
         seen = framing.placement(seen) or seen
     gated = None
     if isinstance(seen, Guidance):
-        course = before.advance(now, None, lambda: False)
+        course = before.advance(now, None, lambda side: False)
         state = replace(state, course=course, face=None)
         # A turning head blurs, and may leave the detector's sight: the prompt stands.
         guidance = course.guidance if before.phase is Phase.TURN else seen
@@ -43,7 +43,7 @@ def step(state: State, image: Image, now: float, pipeline: Pipeline, matcher: Ma
         course = before.advance(
             now,
             pose.yaw(seen.landmarks),
-            lambda: relief.measure(frontal, flow.patch(seen), before.side).solid,
+            lambda side: relief.measure(frontal, flow.patch(seen), side).solid,
         )
         state, guidance = replace(state, course=course, face=seen.face), course.guidance
         if course.turns > before.turns:

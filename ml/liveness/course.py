@@ -21,6 +21,8 @@ FLAT_FRAMES = 15
 # A turn is overdue only once both have passed, so that a slow connection is not a refusal.
 PATIENCE_SECONDS, PATIENCE_FRAMES = 4.0, 10
 
+Solid = Callable[[Side], bool]  # Whether this frame shows a solid head turned to that side.
+
 
 class Phase(StrEnum):
     SETTLE = "settle"  # Learning the user's centre. Nothing is at stake yet.
@@ -73,7 +75,7 @@ class Course:
     def wants_frontal(self, now: float) -> bool:
         return self.phase is Phase.HOLD and now >= self.due
 
-    def advance(self, now: float, yaw: float | None, solid: Callable[[], bool]) -> "Course":
+    def advance(self, now: float, yaw: float | None, solid: Solid) -> "Course":
         """`yaw` is None without a usable face. `solid` is costly, so it is asked only of a turn."""
         match self.phase:
             case Phase.SETTLE:
@@ -106,16 +108,19 @@ class Course:
             return self._enter(Phase.OVER, now)
         return self._enter(Phase.TURN, now + PATIENCE_SECONDS)
 
-    def _turn(self, now: float, offset: float | None, solid: Callable[[], bool]) -> "Course":
+    def _turn(self, now: float, offset: float | None, solid: Solid) -> "Course":
         if now > self.due and self.frames >= PATIENCE_FRAMES:
             return self._fail(Failure.FLAT_MOTION if self.flats else Failure.NO_TURN)
         course = replace(self, frames=self.frames + 1)
         if offset is None:
             return course
         course = replace(course, overshot=offset * self.side > TOO_FAR)
+        # Forgiving even one true turn would let a recording try both sides.
+        if offset * self.side <= -TURNED and solid(Side(-self.side)):
+            return self._fail(Failure.WRONG_TURN)
         if offset * self.side < TURNED:
             return course._stray(offset * self.side <= -ASTRAY)
-        if solid():
+        if solid(self.side):
             return replace(self._enter(Phase.RETURN, now), turns=self.turns + 1)
         if self.flats + 1 >= FLAT_FRAMES:
             return self._fail(Failure.FLAT_MOTION)

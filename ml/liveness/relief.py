@@ -15,9 +15,10 @@ from ml.liveness.plan import Side
 
 MIN_PARALLAX = 0.034
 MIN_MISFIT = 0.01
-MIN_LIKENESS = 0.72
+MIN_LIKENESS = 0.7
 
 _SAMPLES = flow.FACE & (flow.X % 2 == 0) & (flow.Y % 2 == 0)
+_FAR_EYE = {Side.LEFT: np.s_[16:29, 49:64], Side.RIGHT: np.s_[16:29, 17:32]}
 _DIRECTIONS = np.radians(np.arange(0, 180, 15))
 _CREASES = np.linspace(-0.75, 0.75, 7)
 
@@ -51,7 +52,8 @@ def measure(frontal: bytes, turned: bytes, side: Side) -> Relief:
     return Relief(
         parallax=float(_fit(with_nose, motion, weights)[:, 0, 0].min()),
         misfit=float((np.linalg.norm(left, axis=2) * weights).mean(axis=1).min()),
-        likeness=found.likeness,
+        # A picture creased along the nose loses its far eye long before a head does.
+        likeness=min(found.likeness, float(found.trust[_FAR_EYE[side]].mean())),
     )
 
 

@@ -29,7 +29,7 @@ def run(plan, head, solid=True, fps=FPS):
     """`head(course, now)` gives each yaw. Returns the last course and the time taken."""
     course = Course(plan)
     for now in np.arange(0, 60, 1 / fps).tolist():
-        course = course.advance(now, head(course, now), lambda: solid)
+        course = course.advance(now, head(course, now), lambda side: solid)
         if course.phase is Phase.OVER:
             break
     return course, now
@@ -100,7 +100,7 @@ def test_no_stream_passes_without_each_turn_solid_and_from_the_centre(plan, fram
     for wait, move, solid in frames:
         now += wait
         yaw = course.centre + obey(course, now) if move == "obey" else move
-        before, course = course, course.advance(now, yaw, lambda solid=solid: solid)
+        before, course = course, course.advance(now, yaw, lambda side, solid=solid: solid)
         assert before.progress <= course.progress <= 1
         assert State.from_bytes(State(course).to_bytes()) == State(course)
         if before.phase is Phase.OVER:
@@ -122,17 +122,20 @@ def test_turning_the_wrong_way_fails():
 
 
 def test_one_slip_of_the_landmarks_is_forgiven():
-    def head(course, now):
-        return obey(course, now) * (1 if course.frames else -1)
+    slipped = Course(PLAN, Phase.TURN, due=4).advance(1, -0.2, lambda side: False)
+    assert slipped.advance(1.2, 0.2, lambda side: True).turns == 1
 
-    assert passed(run(PLAN, head)[0])
+
+def test_a_single_frame_of_a_true_turn_the_wrong_way_fails():
+    course = Course(PLAN, Phase.TURN, due=4).advance(1, -TURNED, lambda side: side is Side.RIGHT)
+    assert course.failure is Failure.WRONG_TURN
 
 
 def test_hiding_the_face_between_wrong_frames_does_not_excuse_them():
     def head(course, now):
         return None if course.phase is Phase.TURN and course.frames % 2 else -obey(course, now)
 
-    assert run(PLAN, head)[0].failure is Failure.WRONG_TURN
+    assert run(PLAN, head, solid=False)[0].failure is Failure.WRONG_TURN
 
 
 def test_turning_before_the_prompt_fails():
@@ -157,9 +160,9 @@ def test_a_missing_or_flat_turn_fails_within_seconds(head, failure):
 
 
 def test_a_user_who_turns_too_far_to_follow_is_told_so():
-    turning = Course(PLAN, Phase.TURN, due=4).advance(1, 0.5, lambda: False)
+    turning = Course(PLAN, Phase.TURN, due=4).advance(1, 0.5, lambda side: False)
     assert turning.guidance is Guidance.TURN_LESS
-    assert turning.advance(1.2, 0.2, lambda: True).turns == 1
+    assert turning.advance(1.2, 0.2, lambda side: True).turns == 1
 
 
 def test_a_recording_that_shakes_its_head_never_passes():
