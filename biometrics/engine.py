@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from functools import cache
 
 from django.conf import settings
-from ml.pipeline import Pipeline
 
+from biometrics import matching
 from ml.match import Matcher
+from ml.pipeline import Pipeline
 
 QUEUE_SECONDS = 20
 
@@ -24,14 +25,13 @@ def pipeline() -> Pipeline:
     return Pipeline.load(spoof_threshold=settings.FACEGATE_SPOOF_THRESHOLD)
 
 
-@cache
 def matcher(embedder: str) -> Matcher:
-    return Matcher.load(embedder)
+    return matching.matcher(embedder)
 
 
 def active_matcher() -> Matcher:
     """The matcher for new templates. A stored one is checked by the embedder that made it."""
-    return matcher("dlib")
+    return matcher(matching.active_embedder())
 
 
 def load() -> None:

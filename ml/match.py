@@ -1,43 +1,59 @@
-"""Embeds faces and compares them with a template."""
+"""Embeds faces and compares them with a template, at a chosen false-match rate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
-
-import dlib
-import numpy as np
 
 from ml.arrays import Array
 from ml.locate import Sighting
-from ml.networks.runtime import Network, converted
-from ml.networks.sources import RESNET
+from ml.matching import templates
+from ml.matching.calibration import Adjustment, Calibration
+from ml.matching.embedders import Embedder
+from ml.matching.rates import DEFAULT_RATE
+
+Embeddings = Array  # One row a photo.
+
+# A set that passes for one person's must still match the template, so this test can be the looser.
+ONE_PERSON_RATE = 1e-3
 
 
 @dataclass(frozen=True)
 class Matcher:
-    network: Network
-    name: str = "dlib"
-    version: str = "dlib-1"
-    threshold: float = 0.47
+    embedder: Embedder
+    calibration: Calibration
+    false_match_rate: float = DEFAULT_RATE
+    adjustment: Adjustment | None = None
 
     @classmethod
-    def load(cls, embedder: str = "dlib") -> Self:
-        return cls(converted("resnet", RESNET), embedder)
+    def load(cls, embedder: str = "dlib", folder: Path | None = None) -> Self:
+        """Weights in `folder` are used before any download."""
+        return cls(Embedder.load(embedder, folder), Calibration.load(embedder))
 
-    def embed(self, sightings: Sequence[Sighting]) -> Array:
-        return self.network(np.stack([_chip(sighting) for sighting in sightings]))
+    @property
+    def name(self) -> str:
+        return self.embedder.name
 
-    def one_person(self, embeddings: Array) -> bool:
-        return bool(np.linalg.norm(embeddings[:, None] - embeddings, axis=2).max() <= 0.6)
+    @property
+    def version(self) -> str:
+        return f"{self.name}-{self.calibration.checksum:08x}"
 
-    def template(self, embeddings: Array) -> bytes:
-        return bytes(embeddings.mean(axis=0).astype("<f4").tobytes())
+    @property
+    def threshold(self) -> float:
+        """A distance at or below this is a match, whatever the number of photos."""
+        return self.calibration.threshold(self.false_match_rate, self.adjustment)
 
-    def distance(self, template: bytes, embeddings: Array) -> float:
-        return float(np.linalg.norm(np.frombuffer(template, "<f4") - embeddings.mean(axis=0)))
+    def embed(self, sightings: Sequence[Sighting]) -> Embeddings:
+        return self.embedder(sightings)
 
+    def one_person(self, embeddings: Embeddings) -> bool:
+        rate = max(self.false_match_rate, ONE_PERSON_RATE)
+        limit = self.calibration.threshold(rate, self.adjustment)
+        return self.calibration.scorer.widest_split(embeddings) <= limit
 
-def _chip(sighting: Sighting) -> Array:
-    points = [dlib.point(round(x), round(y)) for x, y in sighting.landmarks.tolist()]
-    shape = dlib.full_object_detection(dlib.rectangle(), points)
-    return np.asarray(dlib.get_face_chip(np.ascontiguousarray(sighting.image), shape))
+    def template(self, embeddings: Embeddings) -> bytes:
+        return templates.pack(self.name, embeddings)
+
+    def distance(self, template: bytes, embeddings: Embeddings) -> float:
+        """Raises BadTemplate for another embedder's template."""
+        return self.calibration.scorer.distance(templates.unpack(self.name, template), embeddings)

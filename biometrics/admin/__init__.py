@@ -1,5 +1,5 @@
 """The admin pages, one module a page."""
 
-from biometrics.admin import attempts
+from biometrics.admin import attempts, templates
 
-__all__ = ["attempts"]
+__all__ = ["attempts", "templates"]

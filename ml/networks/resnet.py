@@ -1,17 +1,31 @@
 """dlib's face ResNet: a 150-pixel face chip in, 128 numbers out."""
 
+import json
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from ml.networks.dlib_format import PIXEL_MEAN, read_layers
 from ml.networks.graph import Graph
+from ml.networks.quantize import checked, portraits, quantize_convolutions
 
 CHIP_SIZE = 150
+# Each layer's range over many people. The portraits alone would clip the channels that respond
+# to faces unlike theirs, and so cost Black and East Asian users the most accuracy.
+RANGES = Path(__file__).with_suffix(".json")
 _STEM_OUTPUT_SIZE = 35
+_TOLERANCE = 0.04
 
 
 def build(weights: Path) -> bytes:
+    exact = float_graph(weights)
+    batches = [cv2.resize(portrait, (CHIP_SIZE, CHIP_SIZE))[None] for portrait in portraits()]
+    quantized = quantize_convolutions(exact, batches, json.loads(RANGES.read_bytes()))
+    return checked(quantized, exact, batches, _TOLERANCE)
+
+
+def float_graph(weights: Path) -> bytes:
     (stem, *layers), dense = read_layers(weights)
     assert dense is not None
     graph = Graph(CHIP_SIZE, CHIP_SIZE)

@@ -25,8 +25,8 @@ class Command(check.Command):
             return
 
         from biometrics import engine
-        from biometrics.image_files import read_image
         from ml.decode import BadImage
+        from ml.image_files import read_image
 
         pipeline = engine.pipeline()
 

@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from biometrics import engine
-from biometrics.image_files import read_image
 from ml.decode import BadImage
+from ml.image_files import read_image
 from ml.locate import Locator, Sighting, Unusable
 
 DIFFERENT, TROUBLE = 1, 2

@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from biometrics import judging
 from biometrics.decisions import Decision
-from biometrics.image_files import read_image
 from ml import demo
+from ml.image_files import read_image
 from ml.portraits import COLLINS, HOPPER
 from ml.timings import Timings
 

@@ -1,0 +1,1 @@
+"""The parts behind `ml.match.Matcher`, and the tools that measure and calibrate it."""
