@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from biometrics import attempts, engine, judging, lockout, usernames
+from biometrics import attempts, engine, journal, judging, lockout, usernames
 from biometrics.attempts import Origin
 from biometrics.decisions import Decision
 from biometrics.models import Attempt, Client, Factor, Template, User
@@ -14,6 +14,7 @@ from ml.timings import Timings
 VERIFY = Attempt.Kind.VERIFY
 
 
+@journal.reused()
 def verify(username: str, files: Sequence[bytes], origin: Origin) -> Attempt:
     """Return the logged attempt. Raises LockedOut, BadImage or Overloaded."""
     timings = Timings()

@@ -10,9 +10,12 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        # secure_delete zeroes what is erased. Write-ahead logging would keep a copy of it, and
-        # before SQLite 3.51.3 can corrupt a database that several processes write.
-        "init_command": "PRAGMA secure_delete=ON; PRAGMA journal_mode=TRUNCATE",
+        # Zero what is erased, and empty the journal at each commit (see biometrics.journal).
+        # Write-ahead logging would keep a copy of it, and before SQLite 3.51.3 can corrupt a
+        # database that several processes write.
+        "init_command": (
+            "PRAGMA secure_delete=ON; PRAGMA journal_mode=PERSIST; PRAGMA journal_size_limit=0"
+        ),
     }
 
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
