@@ -59,7 +59,7 @@ def conclude(
     """Log the attempt, and store the candidate if accepted. Only a client's user is created."""
     decision = candidate.decision
     # The row lock puts parallel enrollments of one user in order.
-    users = User.objects.select_for_update()
+    users = User.objects.select_for_update(no_key=True)
     identity = {"client": origin.owner, "username": usernames.normalize(username)}
     if not decision.accepted:
         user = users.filter(**identity).first()

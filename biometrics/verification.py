@@ -64,7 +64,9 @@ def conclude(
     username = template.user.username
     with transaction.atomic():
         # The user may have been erased, enrolled again or deactivated during the inference.
-        if not Template.objects.filter(pk=template.pk, user__is_active=True).exists():
+        # The row lock makes an erasure wait for this attempt, so that it can't miss it.
+        current = Template.objects.select_for_update(of=("self",))
+        if not current.filter(pk=template.pk, user__is_active=True).exists():
             decision = Decision(Reason.NOT_ENROLLED)
             user = User.objects.filter(pk=template.user_id).first()
         if decision.accepted:

@@ -123,6 +123,6 @@ def test_a_template_moved_to_another_user_is_a_fault_that_accepts_nobody(api, ad
 
 def test_a_verification_takes_few_queries(api, django_assert_max_num_queries):
     api.verify("ada", OWNER)
-    # Seven, and the start and end of the one transaction.
-    with django_assert_max_num_queries(9):
+    # Eight, and the start and end of the one transaction.
+    with django_assert_max_num_queries(10):
         assert api.reason("ada", OWNER) == "match"
