@@ -9,9 +9,9 @@ from ml.arrays import Array, Image
 from ml.locate import Sighting
 
 # Where dlib puts the five landmarks in a unit square. Complex, so that a product turns and scales.
-_MEAN_FACE = np.array(
-    [0.85957 + 0.21350j, 0.64606 + 0.22897j, 0.12058 + 0.21373j, 0.33409 + 0.22906j, 0.49011 + 0.62780j]
-)  # fmt: skip
+_MEAN_FACE = np.array([0.85957, 0.64606, 0.12058, 0.33409, 0.49011]) + 1j * np.array(
+    [0.21350, 0.22897, 0.21373, 0.22906, 0.62780]
+)
 _MAX_OVERSAMPLING = 4
 
 

@@ -24,12 +24,12 @@ def read_groups(path: Path, people: Collection[str]) -> Groups:
     first = next(number for number, row in rows.items() if _key(row[key]) in names)
     header = next((row for row in rows.values() if row[key] and sum(map(bool, row)) > 1), None)
     if header is None or header is rows[first]:
-        raise BadGroups(f"{path} needs a header row, such as person,group, above line {first}.")
+        raise BadGroups(f"{path} needs a header row, such as person,group, above row {first}.")
     described: dict[str, list[str]] = {}
     for number, row in rows.items():
         name = names.get(_key(row[key]))
         if name and described.setdefault(name, row) != row:
-            raise BadGroups(f"{path}, line {number}: {name} is listed twice, differently.")
+            raise BadGroups(f"{path}, row {number}: {name} is listed twice, differently.")
     groups: Groups = {}
     for column, title in enumerate(header):
         if not title or column == key:
@@ -66,7 +66,7 @@ def _table(path: Path, names: Collection[str]) -> tuple[dict[int, list[str]], in
 
 def _rows(text: str, separator: str) -> dict[int, list[str]]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+    rows = {number: [cell.strip() for cell in row] for number, row in enumerate(reader, 1)}
     width = max(map(len, rows.values()), default=0)
     return {number: row + [""] * (width - len(row)) for number, row in rows.items()}
 
