@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.fixtures.api", "tests.fixtures.site"]
+pytest_plugins = ["tests.fixtures.api", "tests.fixtures.matching", "tests.fixtures.site"]
 
 
 @pytest.fixture(scope="session")
