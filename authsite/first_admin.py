@@ -5,7 +5,6 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib import admin
-from django.contrib.auth import login
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,6 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from biometrics.models import User
 from biometrics.secret_files import write_once
+from biometrics.web import sessions
 
 
 class FirstAdminForm(BaseUserCreationForm):
@@ -55,7 +55,7 @@ def create(request: HttpRequest, token: str) -> HttpResponse:
             _token_file().unlink()
     except FileNotFoundError:
         raise Http404 from None
-    login(request, user)
+    sessions.start(request, user, (sessions.Method.PASSWORD,))
     return redirect("admin:index")
 
 

@@ -86,7 +86,7 @@ def _store(user: User, candidate: judging.Candidate, *, replace: bool) -> None:
         user=user,
         embedder=candidate.embedder,
         embedder_version=candidate.decision.embedder_version,
-        photos=len(candidate.decision.sightings),
+        photos=candidate.photos,
     )
     template.seal(candidate.template)
     template.save()

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from biometrics import lockout, pictures
+from biometrics import devices, lockout, pictures
 from biometrics.models import Attempt, Factor, Template, User
 
 
@@ -11,6 +11,10 @@ from biometrics.models import Attempt, Factor, Template, User
 def erase_face(user: User) -> None:
     """Remove everything that was derived from the user's face, and their consents."""
     Template.objects.filter(user=user).delete()
+    user.challenges.all().delete()
+    # Browsers and codes mean something only beside a face.
+    devices.forget(user.devices.all())
+    user.recovery_codes.all().delete()
     pictures.withdraw(user)
     user.consents.all().delete()
     user.attempts.update(spoof_score=None, distance=None)

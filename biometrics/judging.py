@@ -23,6 +23,7 @@ class Candidate:
     decision: Decision
     embedder: str = ""
     template: bytes = b""
+    photos: int = 0
 
 
 def decode_all(files: Sequence[bytes], timings: Timings) -> list[Image]:
@@ -44,6 +45,13 @@ def compare_unsealed(
         return replace(decision, reason=Reason.NO_MATCH)
     if embeddings is None:
         return decision
+    return match(decision, matcher, template, embeddings, timings)
+
+
+def match(
+    decision: Decision, matcher: Matcher, template: bytes, embeddings: Array, timings: Timings
+) -> Decision:
+    """Complete the decision on one live person, by comparing them with the template."""
     with timings.stage("compare"):
         distance = float(matcher.distance(template, embeddings))
     return replace(
@@ -62,8 +70,13 @@ def build_template(
     decision, embeddings = _embed_live(frames, matcher, timings, every_frame=every_frame)
     if embeddings is None:
         return Candidate(decision)
+    return fuse(decision, matcher, embeddings)
+
+
+def fuse(decision: Decision, matcher: Matcher, embeddings: Array) -> Candidate:
+    """Complete the decision on one live person, by making a template of them."""
     decision = replace(decision, reason=Reason.ENROLLED)
-    return Candidate(decision, matcher.name, matcher.template(embeddings))
+    return Candidate(decision, matcher.name, matcher.template(embeddings), len(embeddings))
 
 
 def _embed_live(

@@ -1,6 +1,5 @@
 """API keys. Only a hash is stored; keys are random, so a fast hash is enough."""
 
-import hashlib
 import secrets
 from collections.abc import Iterable
 from datetime import datetime
@@ -8,6 +7,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from biometrics.digests import digest
 from biometrics.models import ApiKey, Client, Scope
 
 PREFIX_LENGTH = 11
@@ -24,7 +24,7 @@ def create_key(client: Client, scopes: Iterable[str], expires_at: datetime | Non
     key = f"fg_{secrets.token_hex(28)}"
     client.keys.create(
         prefix=key[:PREFIX_LENGTH],
-        digest=_digest(key),
+        digest=digest(key),
         scopes=sorted(wanted),
         expires_at=expires_at,
     )
@@ -34,7 +34,7 @@ def create_key(client: Client, scopes: Iterable[str], expires_at: datetime | Non
 def find_key(key: str) -> ApiKey | None:
     """Return the record of a key that is neither revoked nor expired."""
     try:
-        record = ApiKey.objects.select_related("client").get(digest=_digest(key))
+        record = ApiKey.objects.select_related("client").get(digest=digest(key))
     except ApiKey.DoesNotExist:
         return None
     return record if record.is_valid else None
@@ -42,7 +42,3 @@ def find_key(key: str) -> ApiKey | None:
 
 def revoke(keys: QuerySet[ApiKey]) -> int:
     return keys.filter(revoked_at=None).update(revoked_at=timezone.now())
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()

@@ -12,7 +12,7 @@ from biometrics.models import Attempt, Consent, User
 from biometrics.reasons import Reason
 
 # A live face that is not the user's may belong to someone who agreed to nothing.
-STRANGERS = frozenset({Reason.NO_MATCH, Reason.DIFFERENT_PEOPLE})
+STRANGERS = frozenset({Reason.NO_MATCH, Reason.DIFFERENT_PEOPLE, Reason.FACE_CHANGED})
 
 
 def allow(user: User, wording: str) -> None:

@@ -15,11 +15,27 @@ class Reason(models.TextChoices):
     LOCKED_OUT = "locked_out", _("Locked out")
     ENROLLED = "enrolled", _("Enrolled")
     DIFFERENT_PEOPLE = "different_people", _("Different people")
+    # The rest end only challenges.
+    WRONG_TURN = "wrong_turn", _("Wrong turn")
+    NO_TURN = "no_turn", _("No turn")
+    FLAT_MOTION = "flat_motion", _("Flat motion")
+    FACE_CHANGED = "face_changed", _("Face changed")
+    BAD_SIGNATURE = "bad_signature", _("Wrong browser key")
+    ABANDONED = "abandoned", _("Not finished")
 
 
 ACCEPTED = frozenset({Reason.MATCH, Reason.ENROLLED})
 # What counts towards a lock-out. A poor picture is no guess, so its try is given back.
-FAILURES = frozenset({Reason.NO_MATCH, Reason.SPOOF})
+FAILURES = frozenset(
+    {
+        Reason.NO_MATCH,
+        Reason.SPOOF,
+        Reason.WRONG_TURN,
+        Reason.NO_TURN,
+        Reason.FLAT_MOTION,
+        Reason.FACE_CHANGED,
+    }
+)
 
 
 def reason_choices() -> list[tuple[str, Any]]:

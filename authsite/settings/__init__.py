@@ -11,4 +11,5 @@ from .logs import *
 from .pages import *
 from .retention import *
 from .security import *
+from .sign_in import *
 from .uploads import *

@@ -7,6 +7,7 @@ import shutil
 import socket
 import sys
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -55,6 +56,7 @@ class Command(StatefulCommand):
         if not server.prepare_models():
             raise CommandError("The models are not ready, and facegate never serves without them.")
 
+        settings.FACEGATE_ON_LOOPBACK = ip_address(listener.getsockname()[0]).is_loopback
         if host in EVERY_ADDRESS:
             settings.ALLOWED_HOSTS.append(socket.gethostname())
             host = "127.0.0.1"

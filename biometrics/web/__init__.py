@@ -1,0 +1,1 @@
+"""The site's pages. Views parse, call one flow and render."""

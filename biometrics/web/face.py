@@ -1,0 +1,65 @@
+"""The second step of a sign-in: the challenge."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from biometrics import challenges, devices
+from biometrics.attempts import Origin
+from biometrics.web import browsers, capture, pending, sessions
+from biometrics.web.forms import RememberForm
+from biometrics.web.sessions import Method
+
+
+class FaceView(capture.CaptureView):
+    form_class = RememberForm
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        resumed = pending.resume(request)
+        if resumed is None:
+            url = reverse("web:sign-in")
+            return redirect(url) if request.method == "GET" else capture.elsewhere(url)
+        self.step, self.template = resumed
+        self.user = self.template.user
+        return super().dispatch(request, *args, **kwargs)
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        again = sessions.sign_in_url(self.step.next_url, face=self.step.face_only)
+        context = {
+            "account": self.user,
+            "step": self.step,
+            "confirming": request.user == self.user,
+            "password_url": f"{again}&password=1",
+        }
+        return render(request, "web/face.html", context)
+
+    def holder(self) -> str:
+        return f"sign-in/{self.step.secret}"
+
+    def begin(self, form: forms.Form) -> UUID:
+        device = browsers.device_of(self.request, self.user)
+        must_sign = self.step.device_id is not None
+        if must_sign and (device is None or str(device.pk) != self.step.device_id):
+            raise challenges.BadSignature
+        # Only a password lets a new key in.
+        browsers.offer_key(self.request, b"" if must_sign else form.cleaned_data["public_key"])
+        origin = Origin.of_request(self.request, devices.source_of(device))
+        signer = device if must_sign else None
+        return challenges.begin_verification(self.template, origin, self.holder(), signer)
+
+    def accept(self, answer: challenges.Answer) -> JsonResponse:
+        request = self.request
+        device = browsers.settle(request, self.user)
+        if self.step.device_id:
+            # The session must end with this device, even if the cookie no longer names it.
+            device = self.user.devices.filter(pk=self.step.device_id).first()
+            if device is None:
+                raise challenges.BadSignature
+        pending.clear(request)
+        methods = (Method.DEVICE if self.step.device_id else Method.PASSWORD, Method.FACE)
+        sessions.start(request, self.user, methods, answer.template_id, device)
+        return browsers.passed(request, self.step.next_url, device)
