@@ -11,9 +11,9 @@ from ml.liveness.plan import Plan, Side
 # In units of `pose.yaw`, where 0.1 is about 15 degrees.
 FRONTAL = 0.15  # Faces are not symmetric, so the rest are relative to the user's own centre.
 CENTRED = 0.07
-TURNED = 0.12
+TURNED = 0.1
 ASTRAY = 0.14
-TOO_FAR = 0.28  # Towards profile, too little of the frontal view is left to follow.
+TOO_FAR = 0.22  # Towards profile, too little of the frontal view is left to follow.
 
 STEADY_FRAMES = 3
 STRAY_FRAMES = 2  # One frame may be a slip of the landmarks.

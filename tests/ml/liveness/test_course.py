@@ -162,7 +162,7 @@ def test_a_missing_or_flat_turn_fails_within_seconds(head, failure):
 def test_a_user_who_turns_too_far_to_follow_is_told_so():
     turning = Course(PLAN, Phase.TURN, due=4).advance(1, 0.5, lambda side: False)
     assert turning.guidance is Guidance.TURN_LESS
-    assert turning.advance(1.2, 0.2, lambda side: True).turns == 1
+    assert turning.advance(1.2, 0.15, lambda side: True).turns == 1
 
 
 def test_a_recording_that_shakes_its_head_never_passes():
