@@ -63,10 +63,8 @@ def conclude(
     user: User | None = template.user
     username = template.user.username
     with transaction.atomic():
-        # The user may have been erased, enrolled again or deactivated during the inference.
-        # The row lock makes an erasure wait for this attempt, so that it can't miss it.
-        current = Template.objects.select_for_update(of=("self",))
-        if not current.filter(pk=template.pk, user__is_active=True).exists():
+        # The user may have been erased or deactivated during the inference.
+        if not _still_enrolled(template.user):
             decision = Decision(Reason.NOT_ENROLLED)
             user = User.objects.filter(pk=template.user_id).first()
         if decision.accepted:
@@ -76,3 +74,10 @@ def conclude(
         else:
             reserved.give_back()
         return attempts.record(VERIFY, decision, username, user, origin, timings.milliseconds)
+
+
+def _still_enrolled(user: User) -> bool:
+    # The row lock makes an erasure wait for this attempt, so that it can't miss it.
+    rows = Template.objects.select_for_update(of=("self",)).filter(user=user, user__is_active=True)
+    # A query that waited for a replaced row can't see its successor, but the next one does.
+    return rows.exists() or rows.exists()

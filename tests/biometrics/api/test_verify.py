@@ -73,6 +73,17 @@ def test_a_user_deactivated_during_the_inference_is_not_accepted(api, ada, monke
     assert api.reason("ada", OWNER) == "not_enrolled"
 
 
+def test_enrolling_again_during_the_inference_refuses_nobody(api, monkeypatch):
+    compare = judging.compare
+
+    def enroll_and_compare(*arguments):
+        assert api.enroll("ada", OWNER_AGAIN, method="PUT").status_code == 200
+        return compare(*arguments)
+
+    monkeypatch.setattr(judging, "compare", enroll_and_compare)
+    assert Api().reason("ada", OWNER) == "match"
+
+
 def test_scores_need_their_scope(api):
     assert set(api.verify("ada", STRANGER).json()) == {"accepted", "reason", "attempt_id"}
     scores = Api(scopes=["verify", "scores"]).verify("ada", STRANGER).json()["scores"]
