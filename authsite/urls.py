@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.urls import include, path
 
 from authsite import errors, first_admin, health
@@ -9,7 +8,7 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("setup/<token>", first_admin.create, name="first-admin"),
-    path("admin/", admin.site.urls),
+    path("admin/", include("biometrics.admin.urls")),
 ]
 
 handler400 = errors.bad_request

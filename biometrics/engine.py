@@ -3,10 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
-from django.conf import settings
-
+from antispoof import serving
 from biometrics import matching
 from ml.match import Matcher
 from ml.pipeline import Pipeline
@@ -20,9 +18,9 @@ class Overloaded(Exception):
     """The inference slot did not come free in time."""
 
 
-@cache
 def pipeline() -> Pipeline:
-    return Pipeline.load(spoof_threshold=settings.FACEGATE_SPOOF_THRESHOLD)
+    """With the active gate. Ask once for each decision, since a promotion may come between."""
+    return serving.active.get()
 
 
 def matcher(embedder: str) -> Matcher:

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from antispoof.models import Promotion
 from biometrics.secret_files import check_secrets
 
 
@@ -21,6 +22,13 @@ def prepare() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         check_secrets()
+
+
+def is_prepared() -> bool:
+    """Asked without creating anything, by commands that also work with no site."""
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return False
+    return Promotion._meta.db_table in connection.introspection.table_names()
 
 
 def _create_privately(database: Path) -> None:

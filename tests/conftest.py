@@ -3,7 +3,12 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.fixtures.api", "tests.fixtures.matching", "tests.fixtures.site"]
+pytest_plugins = [
+    "tests.fixtures.api",
+    "tests.fixtures.matching",
+    "tests.fixtures.site",
+    "tests.fixtures.staff",
+]
 
 
 @pytest.fixture(scope="session")

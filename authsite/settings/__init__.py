@@ -12,4 +12,5 @@ from .pages import *
 from .retention import *
 from .security import *
 from .sign_in import *
+from .tasks import *
 from .uploads import *

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from biometrics import matching
+from biometrics.admin.base import ReadOnlyAdmin
 from biometrics.models import Template
 
 
@@ -26,7 +27,7 @@ class EmbedderFilter(admin.SimpleListFilter):
 
 
 @admin.register(Template)
-class TemplateAdmin(admin.ModelAdmin):
+class TemplateAdmin(ReadOnlyAdmin):
     list_display = ["user__username", "user__client", "embedder", "photos", "created_at"]
     list_display_links = None
     list_filter = [EmbedderFilter, "user__client"]
@@ -41,12 +42,3 @@ class TemplateAdmin(admin.ModelAdmin):
         return super().changelist_view(
             request, {"title": "Enrolled faces", "subtitle": matching.progress_of_switch()}
         )
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Template | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Template | None = None) -> bool:
-        return False

@@ -7,13 +7,14 @@ import shutil
 import socket
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from authsite import first_admin, server
+from authsite import first_admin, server, supervisor
 from biometrics.management.base import StatefulCommand, cores
 
 MOST_DEFAULT_WORKERS = 8
@@ -48,6 +49,11 @@ class Command(StatefulCommand):
             default=min(cores(), MOST_DEFAULT_WORKERS),
             help=f"default: one a core, up to {MOST_DEFAULT_WORKERS}",
         )
+        parser.add_argument(
+            "--web-only",
+            action="store_true",
+            help="leave training and expiry to `facegate worker` and `facegate beat`",
+        )
 
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 1:
@@ -63,7 +69,8 @@ class Command(StatefulCommand):
         name = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
         greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}")
-        server.Server(listener, workers, lambda: print(greeting, flush=True)).run()
+        with nullcontext() if options["web_only"] else supervisor.background_tasks(listener):
+            server.Server(listener, workers, lambda: print(greeting, flush=True)).run()
 
 
 def _bind(host: str, port: int) -> socket.socket:

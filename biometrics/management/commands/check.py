@@ -24,11 +24,15 @@ class Command(check.Command):
             super().handle(**options)
             return
 
-        from biometrics import engine
+        from antispoof import gates
+        from biometrics import state
         from ml.decode import BadImage
         from ml.image_files import read_image
+        from ml.locate import Locator
+        from ml.pipeline import Pipeline
 
-        pipeline = engine.pipeline()
+        promoted = gates.promoted_version() if state.is_prepared() else None
+        pipeline = Pipeline(Locator.load(), gates.load(promoted))
 
         def judge(file: str) -> dict[str, Any]:
             try:

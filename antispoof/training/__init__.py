@@ -1,0 +1,1 @@
+"""A training run, from the frozen dataset to a measured candidate."""

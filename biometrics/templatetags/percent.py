@@ -1,0 +1,8 @@
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def percent(rate: float) -> str:
+    return f"{rate:.1%}"
