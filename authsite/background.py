@@ -4,11 +4,14 @@ import fcntl
 import os
 import socket
 import sqlite3
+import warnings
 from contextlib import closing
 
 from celery.beat import Scheduler
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
+import antispoof.tasks  # noqa: F401
 import biometrics.tasks  # noqa: F401
 from antispoof.celery_app import app
 
@@ -18,6 +21,8 @@ THREADS = 3
 
 def run_worker() -> None:
     _prepare_broker()
+    # It is about pickled messages, which are refused, and names an option that we don't have.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser", SecurityWarning)
     app.Worker(
         hostname=f"{os.getpid()}@{socket.gethostname()}",
         pool_cls="threads",
