@@ -3,8 +3,8 @@
 import secrets
 from pathlib import Path
 
+from django import forms
 from django.conf import settings
-from django.contrib import admin
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -22,6 +22,7 @@ class FirstAdminForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
+        widgets = {"username": forms.TextInput({"autocomplete": "username"})}
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
@@ -47,8 +48,7 @@ def create(request: HttpRequest, token: str) -> HttpResponse:
         instance = User(is_staff=True, is_superuser=True)
         form = FirstAdminForm(request.POST or None, instance=instance)
         if not form.is_valid():
-            context = {**admin.site.each_context(request), "title": "Create the first admin"}
-            return render(request, "first_admin.html", context | {"form": form})
+            return render(request, "first_admin.html", {"form": form})
         with transaction.atomic():
             user = form.save()
             # Of two parallel requests, only one can remove the file.

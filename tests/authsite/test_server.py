@@ -106,6 +106,13 @@ def test_no_process_of_the_server_loads_tensorflow(running, post):
         assert "onnxruntime" in libraries and "tensorflow" not in libraries
 
 
+def test_no_library_thread_runs_where_workers_are_forked(running):
+    """ONNX Runtime's usage reporter would be one."""
+    _, server, _ = running
+    workers_of(server)
+    assert len(list(Path(f"/proc/{server.process.pid}/task").iterdir())) == 1
+
+
 def test_the_first_start_prints_a_working_link_and_keeps_its_state_private(running):
     site, server, _ = running
     link = re.search(r"http\S+/setup/\S+", server.log.read_text())[0]
