@@ -5,6 +5,8 @@ import pytest
 
 pytest_plugins = [
     "tests.fixtures.api",
+    "tests.fixtures.browser",
+    "tests.fixtures.visitor",
     "tests.fixtures.matching",
     "tests.fixtures.site",
     "tests.fixtures.staff",
