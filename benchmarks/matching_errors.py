@@ -111,7 +111,7 @@ def peer(data: Path) -> None:
             for image in map(read_image, paths):
                 centre = dlib.point(image.shape[1] // 2, image.shape[0] // 2)
                 if boxes := detector(image, 1):
-                    box = min(boxes, key=lambda box: dlib.length(box.center() - centre))  # noqa: B023
+                    box = min(boxes, key=lambda box: dlib.length(box.center() - centre))
                     rows.append(network(dlib.get_face_chip(image, predictor(image, box))[None]))
             faceless += len(paths) - len(rows)
             embeddings = np.array(rows, np.float32).reshape(-1, DIMENSIONS)

@@ -87,7 +87,7 @@ def rate_interval(errors: Array, groups: Array) -> Interval:
     """Around the mean of `errors`, one flag an attempt; `groups` labels each attempt."""
     index = np.unique(groups, return_inverse=True)[1]
     wrong, tries = np.bincount(index, errors), np.bincount(index)
-    redrawn = bootstrap(lambda drawn: drawn @ wrong / (drawn @ tries), len(tries))
+    redrawn = bootstrap(lambda drawn: float(drawn @ wrong / (drawn @ tries)), len(tries))
     return _no_narrower_than_chance(redrawn, wrong.sum(), tries.sum())
 
 

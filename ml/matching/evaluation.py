@@ -91,7 +91,7 @@ def count_errors(trials: Trials, threshold: float, people: Sequence[Person]) -> 
 
 def _end_to_end(trials: Trials, matched: Array, people: Sequence[Person]) -> tuple[int, int]:
     admitted = np.concatenate([person.admitted for person in people])
-    enrolled = admitted[trials.templates.photos].all(axis=1)
+    enrolled = admitted[trials.templates.photos].min(axis=1)
     tried = trials.genuine & enrolled[:, None]
     accepted = tried & matched & admitted[trials.probes.photos].all(axis=1)
     faceless = np.array([person.failures["no_face"] for person in people])

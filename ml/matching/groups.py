@@ -22,8 +22,10 @@ def read_groups(path: Path, people: Collection[str]) -> Groups:
         raise BadGroups("Two subfolders' names differ only in case, spaces or leading zeros.")
     rows, key = _table(path, names)
     first = next(number for number, row in rows.items() if _key(row[key]) in names)
-    header = next((row for row in rows.values() if row[key] and sum(map(bool, row)) > 1), None)
-    if header is None or header is rows[first]:
+    # A title above the header fills fewer cells than the header does.
+    above = (row for number, row in rows.items() if number < first)
+    header = max(above, key=lambda row: sum(map(bool, row)), default=[])
+    if not any(title for column, title in enumerate(header) if column != key):
         raise BadGroups(f"{path} needs a header row, such as person,group, above row {first}.")
     described: dict[str, list[str]] = {}
     for number, row in rows.items():
@@ -36,7 +38,8 @@ def read_groups(path: Path, people: Collection[str]) -> Groups:
             continue
         if title in groups:
             raise BadGroups(f"{path} has two columns named {title}.")
-        groups[title], spellings = {}, {}
+        groups[title] = {}
+        spellings: dict[str, str] = {}
         for name in people:
             value = described[name][column] if name in described else ""
             value = spellings.setdefault(_key(value), value or UNLISTED)

@@ -33,9 +33,9 @@ def build(weights: Path) -> bytes:
             layers.append(([scale, beta - scale * mean], options))
         elif inputs:
             layers.append((inputs, options))
-    mean, gain, *blocks, before, dense, after = layers
+    offset, gain, *blocks, before, dense, after = layers
 
-    x = graph.add("Mul", graph.pixels([mean[0][0].item()] * 3), gain[0][0])
+    x = graph.add("Mul", graph.pixels([offset[0][0].item()] * 3), gain[0][0])
     for start in range(0, len(blocks), 3):
         ([kernel], options), ([scale, shift], _), ([slope], _) = blocks[start : start + 3]
         x = graph.add("Conv", x, kernel * scale.reshape(-1, 1, 1, 1), shift, **options)

@@ -55,7 +55,7 @@ def groups_of(tmp_path):
     [
         "id,site\n007,north\nZoë,north\n",
         "\ufeffid;site\r\n7;north\r\n\r\n zoë ; North \r\nbo;\r\n",
-        'Our staff,\n\nsite,id\n"north",007\nnorth,Zoë\nnorth,Zoë\nsouth,left last year\n',
+        'Our staff,\nAbout,\n\nsite,id\n"north",007\nnorth,Zoë\nnorth,Zoë\nsouth,left last year\n',
         "id\tsite\t\n007\tnorth\t\nZoë\tnorth\n",
     ],
 )
