@@ -54,9 +54,11 @@ def threshold_at_false_rejects(genuine: Array, rate: float) -> float:
 
 
 def det_curve(genuine: Array, impostor: Array) -> Curve:
-    """The detection error trade-off. Only genuine scores are corners, so few points are needed."""
+    """The detection error trade-off. Of the impostors, who may be millions, a sample is enough."""
     genuine, impostor = np.sort(genuine), np.sort(impostor)
-    thresholds = np.unique([genuine, np.nextafter(genuine, -np.inf, dtype=genuine.dtype)])
+    ranks = np.geomspace(1, impostor.size, 1000).round().astype(int) - 1
+    corners = np.concatenate([genuine, impostor[ranks]])
+    thresholds = np.unique([corners, np.nextafter(corners, -np.inf, dtype=corners.dtype)])
     return Curve(
         thresholds,
         np.searchsorted(impostor, thresholds, side="right") / impostor.size,

@@ -35,6 +35,11 @@ def test_the_equal_error_rate_of_two_normals_is_the_textbook_one():
     assert metrics.equal_error_rate(GENUINE, IMPOSTOR + 10) == 0
 
 
+def test_the_curve_goes_on_past_the_worst_genuine_score():
+    curve = metrics.det_curve(GENUINE, IMPOSTOR)
+    assert np.interp(7.5, curve.thresholds, curve.false_accepts) == 0.75
+
+
 def test_errors_that_cluster_in_groups_widen_the_interval():
     errors = np.arange(1000) < 100
     spread = metrics.rate_interval(errors, np.arange(1000) % 10)
