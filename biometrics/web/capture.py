@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import View
 
@@ -24,6 +25,8 @@ FAULTS: dict[type[Exception], tuple[int, str]] = {
     challenges.OutOfTurn: (409, "out_of_turn"),
     AlreadyEnrolled: (409, "already_enrolled"),
     challenges.ChallengeGone: (410, "expired"),
+    # Erased while the frame was being judged.
+    ObjectDoesNotExist: (410, "expired"),
     Overloaded: (503, "overloaded"),
 }
 

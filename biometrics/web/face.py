@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from biometrics import challenges, devices
 from biometrics.attempts import Origin
+from biometrics.models import Device
 from biometrics.web import browsers, capture, pending, sessions
 from biometrics.web.forms import RememberForm
 from biometrics.web.sessions import Method
@@ -45,20 +46,19 @@ class FaceView(capture.CaptureView):
         must_sign = self.step.device_id is not None
         if must_sign and (device is None or str(device.pk) != self.step.device_id):
             raise challenges.BadSignature
-        # Only a password lets a new key in.
-        browsers.offer_key(self.request, b"" if must_sign else form.cleaned_data["public_key"])
+        browsers.offer_key(self.request, form.cleaned_data["public_key"])
         origin = Origin.of_request(self.request, devices.source_of(device))
         signer = device if must_sign else None
         return challenges.begin_verification(self.template, origin, self.holder(), signer)
 
     def accept(self, answer: challenges.Answer) -> JsonResponse:
         request = self.request
-        device = browsers.settle(request, self.user)
+        device: Device | None
         if self.step.device_id:
-            # The session must end with this device, even if the cookie no longer names it.
-            device = self.user.devices.filter(pk=self.step.device_id).first()
-            if device is None:
-                raise challenges.BadSignature
+            # Only a password lets a new key in.
+            device = self.user.devices.get(pk=self.step.device_id)
+        else:
+            device = browsers.settle(request, self.user)
         pending.clear(request)
         methods = (Method.DEVICE if self.step.device_id else Method.PASSWORD, Method.FACE)
         sessions.start(request, self.user, methods, answer.template_id, device)
