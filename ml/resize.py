@@ -12,8 +12,8 @@ def resize(image: Image, width: int, height: int) -> Image:
     return cv2.resize(image, (width, height))
 
 
-def crop_square(image: Image, x: float, y: float, side: float, size: int) -> Image:
-    """The square around (x, y) at `size` pixels, moved and shrunk as needed to lie in the image.
+def square_within(image: Image, x: float, y: float, side: float) -> tuple[slice, slice]:
+    """Rows and columns of the square around (x, y), moved and shrunk to lie in the image.
 
     Padding would draw edges that look like a bezel.
     """
@@ -21,4 +21,8 @@ def crop_square(image: Image, x: float, y: float, side: float, size: int) -> Ima
     span = max(min(round(side), height, width), 1)
     left = min(max(round(x - span / 2), 0), width - span)
     top = min(max(round(y - span / 2), 0), height - span)
-    return resize(image[top : top + span, left : left + span], size, size)
+    return slice(top, top + span), slice(left, left + span)
+
+
+def crop_square(image: Image, x: float, y: float, side: float, size: int) -> Image:
+    return resize(image[square_within(image, x, y, side)], size, size)

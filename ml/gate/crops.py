@@ -25,7 +25,5 @@ class Crop:
         return crop_square(located.image, face.x, face.y, self.span * face.size, self.size)
 
 
-# Wide enough to take in a bezel, the edge of a sheet, or the fingers that hold it.
-CONTEXT = Crop(span=2.7, size=126)
-# All that is worth keeping of a frame: every other crop lies within it, at no more detail.
+# All that is worth keeping of a frame: the gate's crops lie within it, at no more detail.
 surroundings = Crop(span=3.0, size=312)

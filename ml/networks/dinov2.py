@@ -16,7 +16,7 @@ _TOLERANCE = 0.2
 
 
 def build(weights: Path, size: int, *blocks: int) -> bytes:
-    """After each of `blocks`: the class token, the mean patch, and the mean central patch."""
+    """After each of `blocks`: the class token and the mean patch token."""
     tensors = load_file(weights)
     quantized, exact = (_Builder(tensors, size, int8).build(blocks) for int8 in (True, False))
     batches = [resize(portrait, size, size)[None] for portrait in portraits()]
@@ -88,7 +88,6 @@ class _Builder:
         return add("DynamicQuantizeMatMul", x, rounded, step, "", bias, domain="com.microsoft")
 
     def pooling(self) -> Array:
-        centre = np.pad(np.ones([self.grid - 2 * (self.grid // 3)] * 2), self.grid // 3)
-        rows = np.zeros((3, 1 + centre.size))
-        rows[0, 0], rows[1, 1:], rows[2, 1:] = 1, 1 / centre.size, centre.ravel() / centre.sum()
+        rows = np.zeros((2, 1 + self.grid**2))
+        rows[0, 0], rows[1, 1:] = 1, 1 / self.grid**2
         return rows

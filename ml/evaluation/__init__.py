@@ -1,0 +1,1 @@
+"""Measures a gate through the served pipeline. Spoof is the positive class."""

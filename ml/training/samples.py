@@ -1,0 +1,130 @@
+"""From labelled frames to the varied samples that both parts of the default gate learn from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from ml.arrays import Array
+from ml.datasets import BadDataset, Example
+from ml.gate.crops import Crop
+from ml.gate.model import Context
+from ml.locate import Locator, Sighting
+from ml.synthesis.attacks import held_up
+from ml.synthesis.backdrops import elsewhere
+from ml.synthesis.camera import refilmed
+from ml.synthesis.media import Style
+from ml.synthesis.scene import Random, Scene
+
+Item = TypeVar("Item")
+
+# What a sample is. A generated attack has the name of its style instead.
+RECORDED, VARIED, PHOTO = "recorded", "varied", "photo"
+
+
+@dataclass(frozen=True)
+class Sample:
+    scene: Scene
+    spoof: bool
+    group: str
+    origin: str = RECORDED
+
+
+@dataclass(frozen=True)
+class Table:
+    """Samples as the networks take them, one row each."""
+
+    crops: Array
+    features: Array
+    spoof: Array
+    groups: Array
+    origins: Array
+
+
+def locate(examples: Iterable[Example], locator: Locator, origin: str = RECORDED) -> list[Sample]:
+    """Only faces that would reach the gate when served."""
+    return [
+        Sample(Scene(found.image, found.face).compact(), example.spoof, example.group, origin)
+        for example in examples
+        if isinstance(found := locator.locate(example.image), Sighting)
+    ]
+
+
+def require_both_classes(samples: Sequence[Sample], where: str) -> None:
+    for spoof, name in ((False, "live"), (True, "spoof")):
+        if not any(sample.spoof == spoof for sample in samples):
+            raise BadDataset(f"There is no {name} picture with a usable face in {where}.")
+
+
+def varied(frames: Sequence[Sample], photos: Sequence[Sample], random: Random) -> Iterator[Sample]:
+    """Each frame as it is and in other light; live ones, which are fewer, in other rooms too."""
+    rooms = _live_by_group(frames)
+    every_room = [scene for scenes in rooms.values() for scene in scenes]
+    for sample in frames:
+        scenes = [sample.scene] * (2 if sample.spoof else 3)
+        if not sample.spoof:
+            scenes += [
+                elsewhere(sample.scene, _pick(rooms[sample.group], random), random) for _ in "ab"
+            ]
+        yield sample
+        yield from (
+            replace(sample, scene=_reframed(scene, random), origin=VARIED) for scene in scenes
+        )
+    for photo in photos:
+        yield photo
+        for scene in (photo.scene, elsewhere(photo.scene, _pick(every_room, random), random)):
+            yield replace(photo, scene=_reframed(scene, random), origin=VARIED)
+
+
+def generated(
+    frames: Sequence[Sample],
+    photos: Sequence[Sample],
+    styles: Sequence[Style],
+    count: int,
+    random: Random,
+) -> Iterator[Sample]:
+    """Attacks. Photos are in both classes, so that looking like a photograph is no cue.
+
+    An attack uses frames of one group only, so leaving the group out leaves all of them out.
+    """
+    rooms = _live_by_group(frames)
+    for _ in range(count):
+        group, style = _pick(sorted(rooms), random), _pick(styles, random)
+        portrait, holder = _pick(rooms[group], random), _pick(rooms[group], random)
+        if photos and random.random() < 0.6:
+            portrait = _pick(photos, random).scene
+        if random.random() < 0.25:
+            holder = elsewhere(holder, holder, random)
+        attack = held_up(style(portrait, random), holder, random)
+        yield Sample(_reframed(attack, random), True, group, style.__name__)
+
+
+def tabulate(samples: Iterable[Sample], crop: Crop, context: Context) -> Table:
+    rows = [
+        (crop(each.scene), context.features(each.scene), each.spoof, each.group, each.origin)
+        for each in samples
+    ]
+    return Table(*map(np.array, zip(*rows, strict=True)))
+
+
+def _reframed(scene: Scene, random: Random) -> Scene:
+    """Refilmed, with the box as far off as a detector's. Some are so close that no edge shows."""
+    scene = refilmed(scene, random)
+    face = scene.face
+    dx, dy = random.normal(0, 0.05 * face.size, 2).tolist()
+    zoom = random.uniform(0.65, 0.85) if random.random() < 0.2 else random.uniform(0.85, 1.15)
+    return Scene(scene.image, replace(face, x=face.x + dx, y=face.y + dy, size=zoom * face.size))
+
+
+def _live_by_group(frames: Sequence[Sample]) -> dict[str, list[Scene]]:
+    groups = defaultdict(list)
+    for sample in frames:
+        if not sample.spoof:
+            groups[sample.group].append(sample.scene)
+    return groups
+
+
+def _pick(items: Sequence[Item], random: Random) -> Item:
+    return items[random.integers(len(items))]
