@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.visitor",
     "tests.fixtures.matching",
+    "tests.fixtures.redis",
     "tests.fixtures.site",
     "tests.fixtures.staff",
 ]

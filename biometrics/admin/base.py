@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.text import capfirst
 
 from biometrics import audit
 
@@ -20,6 +21,10 @@ View = Callable[..., HttpResponseBase]
 
 class AuditedAdmin(admin.ModelAdmin):
     """Logs to our audit trail. Django's own log keeps names, and goes when its actor does."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = capfirst(self.opts.verbose_name_plural)
+        return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
     def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> Any:
         audit.record(request, "add", obj)

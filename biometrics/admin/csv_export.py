@@ -24,12 +24,13 @@ def lines(attempts: QuerySet[Attempt]) -> Iterator[str]:
     """No cursor stays open between batches: on SQLite, a slow download would block sign-ins."""
     # The mark tells Excel that this is UTF-8.
     yield "\ufeff" + _text([[name.removesuffix("__name") for name in COLUMNS]])
-    rows = attempts.order_by("-created_at", "-pk").values_list(*COLUMNS)
-    rest = rows
-    while batch := list(rest[:BATCH]):
+    rest = attempts
+    while batch := list(rest.order_by("-created_at", "-pk").values_list(*COLUMNS)[:BATCH]):
         yield _text(batch)
         pk, time, *_ = batch[-1]
-        rest = rows.filter(created_at__lte=time).exclude(created_at=time, pk__gte=pk)
+        older = Attempt.objects.filter(created_at__lte=time).exclude(created_at=time, pk__gte=pk)
+        # In this order: of two bounds on the time, SQLite seeks by the first.
+        rest = older & attempts
 
 
 def _text(rows: Iterable[Sequence[object]]) -> str:

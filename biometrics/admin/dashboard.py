@@ -20,7 +20,7 @@ def show(request: HttpRequest) -> HttpResponse:
     distances, threshold = figures.scores(period, "distance", "distance_threshold")
     span = [*distances, threshold or 0]
     low, high = min(0, math.floor(5 * min(span)) / 5), max(0.8, math.ceil(5 * max(span)) / 5)
-    locked = figures.locks().values_list("subject", flat=True).distinct()
+    locked = sorted(set(figures.locks().values_list("subject", flat=True)))
     return page(
         request,
         "dashboard",
@@ -34,8 +34,8 @@ def show(request: HttpRequest) -> HttpResponse:
         distances=distances and charts.histogram(distances, threshold, low, high),
         sample=figures.SAMPLE,
         latencies=figures.latencies(period),
-        locked_count=locked.count(),
-        locked=User.objects.filter(pk__in=list(locked[:LOCKED_SHOWN])).select_related("client"),
+        locked_count=len(locked),
+        locked=User.objects.filter(pk__in=locked[:LOCKED_SHOWN]).select_related("client"),
         to_review=labelling.queue().count(),
         gate_version=gates.active_version(),
         promotion=gates.standing_promotion(),

@@ -12,7 +12,7 @@ from biometrics.models import Attempt, Lockout
 from biometrics.reasons import ACCEPTED, Reason
 
 # Scores and times come from the latest attempts only; counts are exact.
-SAMPLE = 5000
+SAMPLE = 2000
 OUTCOMES = {"accepted": "Accepted", "mismatch": "No match", "spoof": "Spoof", "other": "Other"}
 _OUTCOME_OF: dict[str, str] = {
     Reason.NO_MATCH: "mismatch",

@@ -41,21 +41,20 @@ class DateDrillDown(admin.SimpleListFilter):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Iterator[tuple[str, str]]:
         times = model_admin.model.objects.order_by("created_at").values_list("created_at")
-        chosen = self._chosen()
-        depth = 0
-        if chosen:
-            start, level = chosen
+        depth, start, end = 0, datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+        if chosen := self._chosen():
+            time, level = chosen
             depth = min(level + 1, len(LEVELS) - 1)
-            yield from (_choice(start, above) for above in range(depth))
-            times = _within(times, start, depth - 1)
-        found = times.first()
-        while found:
+            yield from (_choice(time, above) for above in range(depth))
+            start, end = _bounds(time, depth - 1)
+        while found := times.filter(created_at__gte=start, created_at__lt=end).first():
             yield _choice(found[0], depth)
-            found = times.filter(created_at__gte=_bounds(found[0], depth)[1]).first()
+            _, start = _bounds(found[0], depth)
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
         if chosen := self._chosen():
-            return _within(queryset, *chosen)
+            start, end = _bounds(*chosen)
+            return queryset.filter(created_at__gte=start, created_at__lt=end)
         if self.value():
             raise IncorrectLookupParameters
         return queryset
@@ -88,8 +87,3 @@ def _bounds(time: datetime, level: int) -> tuple[datetime, datetime]:
     start = datetime.strptime(f"{time:{address}}", address).replace(tzinfo=UTC)
     end = start + timedelta(days=(366, 31, 1)[level])
     return start, end if level == 2 else end.replace(day=1)
-
-
-def _within(rows: QuerySet, time: datetime, level: int) -> QuerySet:
-    start, end = _bounds(time, level)
-    return rows.filter(created_at__gte=start, created_at__lt=end)

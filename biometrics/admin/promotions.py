@@ -19,7 +19,6 @@ class PromotionAdmin(ReadOnlyAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context = {
-            "title": "Promotions",
             "gate_version": gates.active_version(),
             "promotion": gates.standing_promotion(),
         }

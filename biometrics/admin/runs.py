@@ -35,7 +35,6 @@ class TrainingRunAdmin(ReadOnlyAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context = {
-            "title": "Training runs",
             "labels": {name: Picture.objects.filter(label=name).count() for name in Label.values},
             "obstacle": _obstacle(),
             "extra_hint": "" if runs.has_train_extra() else runs.NEEDS_EXTRA,
