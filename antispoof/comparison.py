@@ -2,16 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
 class Rates:
-    """Attacks accepted (of the worst kind), live faces refused, and the equal error rate."""
+    """Shares of attacks accepted and of live faces refused, and the equal error rate."""
 
     apcer: float
     bpcer: float
     eer: float
+    apcer_by_kind: Mapping[str, float]
+
+    @classmethod
+    def from_report(cls, report: Mapping[str, Any]) -> Self:
+        if report["eer"] is None:
+            raise ValueError("No usable face was found in the held-out pictures of one label.")
+        by_kind = {kind: figures["apcer"] for kind, figures in report["by_kind"].items()}
+        return cls(report["apcer"], report["bpcer"], float(report["eer"]), by_kind)
 
     @property
     def errors(self) -> float:
@@ -37,7 +45,7 @@ class Comparison:
     reference: Pair
 
     @classmethod
-    def from_figures(cls, figures: Mapping[str, Mapping[str, Mapping[str, float]]]) -> Self:
+    def from_figures(cls, figures: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Self:
         """`figures` is indexed by set, then by gate, then by rate."""
         return cls(
             **{
@@ -50,7 +58,6 @@ class Comparison:
         return {"Held-out pictures": self.held_out, "Reference set": self.reference}
 
     def conditions(self) -> list[Condition]:
-        """Each is written so that a NaN fails it."""
         held, fixed = self.held_out, self.reference
         return [
             Condition(
@@ -58,8 +65,11 @@ class Comparison:
                 held.candidate.errors < held.active.errors,
             ),
             Condition(
-                "It accepts no more of the held-out attacks.",
-                held.candidate.apcer <= held.active.apcer,
+                "It accepts no more of the held-out attacks, of any kind.",
+                all(
+                    held.candidate.apcer_by_kind[kind] <= before
+                    for kind, before in held.active.apcer_by_kind.items()
+                ),
             ),
             Condition(
                 "It accepts no more of the reference set's attacks.",

@@ -4,17 +4,15 @@ import hashlib
 import io
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.utils import timezone
 from PIL import Image as Pillow
 
 from antispoof.models import Label, Picture
+from ml.datasets import Example
 from ml.gate.crops import surroundings
 from ml.locate import Locator, Sighting, Unusable
-
-if TYPE_CHECKING:
-    from ml.datasets import Example
 
 # Coarser compression would add the very artefacts that the gate looks for.
 QUALITY = 95
@@ -30,18 +28,20 @@ def picture_of(sighting: Sighting, **fields: Any) -> Picture:
 
 
 def add(sighting: Sighting, label: str, attack: str, group: str, **fields: Any) -> bool:
-    """Put a sample in the dataset. One that is there already takes the new label: then False."""
+    """Put a sample in the dataset. One that is there already is relabelled: then False."""
     labelling = {"label": label, "attack": attack[:32] if label == Label.SPOOF else ""}
     picture = picture_of(
         sighting, group=group[-200:], labelled_at=timezone.now(), **labelling, **fields
     )
-    if Picture.objects.filter(digest=picture.digest, source=picture.source).update(**labelling):
+    if Picture.objects.filter(digest=picture.digest, source=picture.source).update(
+        group=picture.group, **labelling
+    ):
         return False
     picture.save(force_insert=True)
     return True
 
 
-def import_examples(examples: Iterable["Example"], locator: Locator) -> Counter[str]:
+def import_examples(examples: Iterable[Example], locator: Locator) -> Counter[str]:
     """Count what became of them: their label, "known", or why the face was unusable."""
     outcomes: Counter[str] = Counter()
     for example in examples:

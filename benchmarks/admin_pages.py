@@ -112,7 +112,8 @@ def main(count):
     browser = Browser(headers={"Host": "localhost"})
     browser.force_login(User.objects.create_superuser("admin"))
     print(
-        f"{count:,} attempts, median of {REPEATS}\n\n| Page | Seconds | CPU seconds |\n|---|---|---|"
+        f"{count:,} attempts, median of {REPEATS}\n\n"
+        "| Page | Seconds | CPU seconds |\n|---|---|---|"
     )
     slowest = 0
     for name, path in (HELD_TO_THE_BAR | OTHERS).items():

@@ -28,7 +28,7 @@ class CannotStart(Exception):
 
 
 def has_train_extra() -> bool:
-    return all(find_spec(name) for name in ("tensorflow", "sklearn"))
+    return find_spec("tensorflow") is not None
 
 
 def plan() -> list[DatasetEntry]:

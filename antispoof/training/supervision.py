@@ -64,12 +64,14 @@ def _obstacle(entries: Sequence[DatasetEntry]) -> str:
 
 
 def _examples(entries: Sequence[DatasetEntry]) -> Iterator[Message]:
+    # Reports list the groups and outlive an erasure, so they get numbers in place of names.
+    numbers: dict[str, int] = {}
     for entry in entries:
         for picture in Picture.objects.defer(None).filter(pk=entry.picture_id):
             yield {
                 "jpeg": base64.b64encode(picture.unseal()).decode(),
                 "spoof": entry.label == Label.SPOOF,
-                "group": picture.group,
+                "group": f"group {numbers.setdefault(picture.group, len(numbers) + 1)}",
                 "kind": entry.attack,
                 "held_out": entry.held_out,
             }

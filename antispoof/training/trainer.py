@@ -9,8 +9,11 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+
+from antispoof.comparison import Rates
 
 # The rest of the progress bar is for measuring.
 TRAINING_SHARE = 0.8
@@ -45,16 +48,16 @@ def _die_with_worker(scratch: Path) -> None:
 
 
 def _train_and_measure(job: dict[str, Any], send: Callable[..., None]) -> dict[str, Any]:
+    # Imported only now, at low priority, and where a failure is reported.
     from ml.datasets import Example
+    from ml.decode import decode
     from ml.evaluation.gate import evaluate
     from ml.evaluation.reference import reference_examples
     from ml.evaluation.report import html_report
-    from ml.training.refine import Progress, refine
-
-    from ml.decode import decode
     from ml.gate.model import Gate
     from ml.locate import Locator
     from ml.pipeline import Pipeline
+    from ml.training.refine import Progress, refine
 
     def report(progress: Progress) -> None:
         loss = progress.loss
@@ -78,8 +81,7 @@ def _train_and_measure(job: dict[str, Any], send: Callable[..., None]) -> dict[s
     for part, examples in (("held_out", held_out), ("reference", reference_examples())):
         for name, gate in gates.items():
             evaluation = evaluate(Pipeline(locator, gate), examples)
-            rates = {rate: float(getattr(evaluation, rate)) for rate in ("apcer", "bpcer", "eer")}
-            figures.setdefault(part, {})[name] = rates
+            figures.setdefault(part, {})[name] = asdict(Rates.from_report(evaluation.as_dict()))
             reports[f"{part}-{name}"] = html_report(evaluation, gate, pictures=False)
     return {
         "version": gates["candidate"].version,
