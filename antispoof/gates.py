@@ -54,7 +54,7 @@ def load(version: str | None) -> Gate:
     """Raises DamagedGate unless the stored files are the ones that `version` names."""
     threshold = settings.FACEGATE_SPOOF_THRESHOLD
     if version is None:
-        return Gate.load(SHIPPED, threshold)
+        return Gate.load(_base_folder(), threshold)
     with unpacked(version) as folder:
         try:
             gate = Gate.load(folder, threshold)
@@ -68,9 +68,14 @@ def load(version: str | None) -> Gate:
 @contextmanager
 def unpacked(version: str | None, within: Path | None = None) -> Iterator[Path]:
     if version is None:
-        yield SHIPPED
+        yield _base_folder()
         return
     with tempfile.TemporaryDirectory(prefix="facegate-gate-", dir=within) as folder:
         for file in GateFile.objects.filter(gate_id=version):
             Path(folder, Path(file.name).name).write_bytes(file.content)
         yield Path(folder)
+
+
+def _base_folder() -> Path:
+    """An operator's own gate takes the shipped one's place."""
+    return Path(settings.FACEGATE_GATE or SHIPPED)

@@ -4,7 +4,6 @@ A file is live if it lies under a folder named `live` or `real`, and an attack u
 `attack`. That covers our own layout and Idiap's Replay-Attack.
 """
 
-import os
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -15,13 +14,13 @@ from tqdm import tqdm
 
 from ml.arrays import Image
 from ml.decode import BadImage
-from ml.image_files import read_image
+from ml.image_files import files_under, read_image
 
 FRAMES_PER_VIDEO = 12
 _CLASSES = {"live": False, "real": False, "spoof": True, "attack": True}
 _SPLITS = {"train": "train", "validation": "validation", "devel": "validation", "test": "test"}
 _VIDEOS = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"}
-_CLUTTER = {".csv", ".db", ".face", ".ini", ".json", ".md", ".npy", ".txt", ".xml"}
+_NOTES = {".csv", ".face", ".json", ".md", ".npy", ".txt", ".xml"}
 _REPLAY_ATTACK_NAME = re.compile(r"(?:attack_(?P<kind>[a-z]+)_)?(?P<person>client\d+)_")
 
 
@@ -41,13 +40,13 @@ class Example:
 def read_examples(
     folder: Path,
     splits: Collection[str] = ("train", "validation", "test"),
-    on_unreadable: Callable[[Path, BadImage], None] | None = None,
+    on_unreadable: Callable[[bool], None] | None = None,
 ) -> Iterator[Example]:
     """Files outside any folder named for a split count as `train`.
 
-    Without `on_unreadable`, a file that can't be read raises BadDataset.
+    A file that can't be read raises BadDataset, unless `on_unreadable` takes its `spoof` label.
     """
-    labelled = [(path, _label(path.relative_to(folder))) for path in files_in(folder)]
+    labelled = [(path, _label(path.relative_to(folder))) for path in _media_in(folder)]
     chosen = [(path, label) for path, label in labelled if label and label[-1] in splits]
     if not chosen:
         raise BadDataset(f"{folder} has no images or videos in folders named live or spoof.")
@@ -58,19 +57,23 @@ def read_examples(
         except BadImage as error:
             if on_unreadable is None:
                 raise BadDataset(f"{path}: {error}") from error
-            on_unreadable(path, error)
+            on_unreadable(label[0])
 
 
-def files_in(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise BadDataset(f"{folder} is not a folder.")
-    return sorted(
-        path
-        for parent, _, names in os.walk(folder, followlinks=True)
-        for path in (Path(parent, name) for name in names)
-        if path.suffix.lower() not in _CLUTTER
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+def read_photos(folder: Path) -> Iterator[Example]:
+    """Ordinary photos of people, which count as live. Each subfolder is one person."""
+    for path in tqdm(_media_in(folder), "Reading photos", unit="file", disable=None):
+        try:
+            yield Example(read_image(path), False, f"photos/{path.relative_to(folder).parts[0]}")
+        except BadImage as error:
+            raise BadDataset(f"{path}: {error}") from error
+
+
+def _media_in(folder: Path) -> list[Path]:
+    try:
+        return [path for path in files_under(folder) if path.suffix.lower() not in _NOTES]
+    except OSError as error:
+        raise BadDataset(f"Can't read {error.filename}: {error.strerror}.") from error
 
 
 def read_frames(path: Path, most: int = FRAMES_PER_VIDEO) -> list[Image]:

@@ -50,6 +50,13 @@ class Evaluation:
     def bpcer(self) -> float | None:
         return self._mean(self._wrong(self.gate.threshold)[~self._column("spoof")])
 
+    @property
+    def eer(self) -> float | None:
+        return self._eer(self._column("spoof_score"))
+
+    def stop(self, spoof: bool, reason: str) -> None:
+        self.stopped["spoof" if spoof else "live"][reason] += 1
+
     def scores(self, spoof: bool) -> Array:
         return np.array([frame.spoof_score for frame in self.frames if frame.spoof == spoof])
 
@@ -69,7 +76,7 @@ class Evaluation:
             **self._rates(wrong),
             "apcer_interval": self._interval(wrong, spoof),
             "bpcer_interval": self._interval(wrong, ~spoof),
-            "eer": self._eer(self._column("spoof_score")),
+            "eer": self.eer,
             "precision": caught / (caught + refused) if caught + refused else None,
             "recall": caught / (caught + missed) if caught + missed else None,
             "confusion": {
@@ -139,7 +146,7 @@ def evaluate(pipeline: Pipeline, examples: Iterable[Example]) -> Evaluation:
     for example in examples:
         found = pipeline.locator.locate(example.image)
         if isinstance(found, Unusable):
-            evaluation.stopped["spoof" if example.spoof else "live"][found.verdict.value] += 1
+            evaluation.stop(example.spoof, found.verdict.value)
             continue
         logits = pipeline.gate.logits(found)
         thumbnail = cv2.imencode(".jpg", _THUMBNAIL(found)[..., ::-1])[1].tobytes()

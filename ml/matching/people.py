@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from ml.arrays import Array, Image
 from ml.decode import BadImage
-from ml.image_files import read_image
+from ml.image_files import entries, files_under, read_image
 from ml.locate import Locator, Sighting
 from ml.matching.embedders import DIMENSIONS, Embedder
 from ml.pipeline import Pipeline
@@ -19,7 +19,6 @@ from ml.verdict import Verdict
 
 MAX_PHOTOS = 10_000  # Every pair is scored, in memory.
 UNREADABLE = "unreadable"
-_CLUTTER = {"__macosx", "@eadir", "desktop.ini", "thumbs.db"}
 
 
 class BadFolder(ValueError):
@@ -37,7 +36,7 @@ class Person:
 
 def list_people(folder: Path) -> dict[str, list[Path]]:
     try:
-        people = {each.name: list(_files(each)) for each in _entries(folder) if each.is_dir()}
+        people = {each.name: list(files_under(each)) for each in entries(folder) if each.is_dir()}
     except OSError as error:
         raise BadFolder(f"Can't read {error.filename}: {error.strerror}.") from error
     if not people:
@@ -95,19 +94,3 @@ def _embed_person(
         )
     embeddings = np.array(rows, np.float32).reshape(-1, DIMENSIONS)
     return Person(name, embeddings, np.array(admitted, bool), failures, verdicts)
-
-
-def _entries(folder: Path) -> list[Path]:
-    return sorted(
-        each
-        for each in folder.iterdir()
-        if not each.name.startswith(".") and each.name.lower() not in _CLUTTER
-    )
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    for each in _entries(folder):
-        if each.is_file():
-            yield each
-        elif each.is_dir() and not each.is_symlink():
-            yield from _files(each)

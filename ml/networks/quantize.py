@@ -61,7 +61,7 @@ def quantize_convolutions(
         for name, (low, high) in (ranges or {}).items()
     }
 
-    class Reader(quantization.CalibrationDataReader):  # type: ignore[misc]
+    class Reader(quantization.CalibrationDataReader):
         feeds = iter([{"images": batch} for batch in batches])
 
         def get_next(self) -> dict[str, Array] | None:
