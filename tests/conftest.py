@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.fixtures.visitor",
     "tests.fixtures.matching",
     "tests.fixtures.redis",
+    "tests.fixtures.services",
     "tests.fixtures.site",
     "tests.fixtures.staff",
 ]

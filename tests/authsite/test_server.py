@@ -19,8 +19,8 @@ WORKERS = 3
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("server"))
+def running(tmp_path_factory, new_state):
+    site = Site(tmp_path_factory.mktemp("server"), variables=new_state())
     # A stray package in the working directory must not shadow ours.
     (site.folder / "ml").mkdir()
     (site.folder / "ml/__init__.py").write_text("raise SystemExit('shadowed')")

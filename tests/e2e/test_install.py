@@ -12,7 +12,10 @@ import pytest
 from tests import pictures
 from tests.fixtures.site import ROOT
 
-pytestmark = pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+pytestmark = [
+    pytest.mark.embedded,
+    pytest.mark.skipif(not shutil.which("curl"), reason="needs curl"),
+]
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
