@@ -5,7 +5,7 @@ from django.utils import timezone
 from biometrics import attempts, engine, enrollment, judging, verification
 from biometrics.attempts import Origin
 from biometrics.decisions import Decision
-from biometrics.lockout import Counter, LockedOut, Try
+from biometrics.lockout import Counter, Try
 from biometrics.models import Attempt, Challenge, Factor, Template
 from biometrics.reasons import Reason
 from ml.liveness.challenge import Step
@@ -15,20 +15,11 @@ from ml.timings import Timings
 GRACE_SECONDS = engine.QUEUE_SECONDS + 5
 
 
-def reserve_try(challenge: Challenge) -> None:
-    """Raises LockedOut, which ends the challenge."""
+def reserve_try(challenge: Challenge) -> Try:
+    """For the rest of the challenge's life. Raises LockedOut."""
     assert challenge.user
-    row = Challenge.objects.filter(pk=challenge.pk)
-    lifetime = (challenge.expires_at - timezone.now()).total_seconds() + GRACE_SECONDS
-    try:
-        reserved = verification.reserve_try(
-            challenge.user, _origin(challenge), lifetime=lifetime, patience=0
-        )
-    except LockedOut:
-        row.delete()
-        raise
-    challenge.try_id = reserved.id
-    row.update(try_id=reserved.id)
+    left = (challenge.expires_at - timezone.now()).total_seconds() + GRACE_SECONDS
+    return verification.reserve_try(challenge.user, _origin(challenge), lifetime=left, patience=0)
 
 
 def judge(challenge: Challenge, last: Step, timings: Timings) -> judging.Candidate:

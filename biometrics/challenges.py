@@ -17,6 +17,7 @@ from django.utils import timezone
 from biometrics import challenge_endings, devices, engine, verification
 from biometrics.attempts import Origin
 from biometrics.digests import digest
+from biometrics.lockout import LockedOut
 from biometrics.models import Attempt, Challenge, Device, Template, User
 from biometrics.reasons import Reason
 from ml.decode import decode
@@ -33,7 +34,7 @@ class ChallengeGone(Exception):
 
 
 class OutOfTurn(Exception):
-    """The frame is not the next one, or another is being judged."""
+    """The frame is not the next one, or another got there first."""
 
 
 class BadSignature(Exception):
@@ -65,7 +66,8 @@ def begin_verification(
     # Nobody should pose for the camera only to hear that they must wait.
     verification.reserve_try(user, origin, patience=0).give_back()
     fields = {"user": user, "template": template, "device": device, "embedder": template.embedder}
-    return _issue(Attempt.Kind.VERIFY, user.username, origin, holder, **fields)
+    key = device.public_key if device else b""
+    return _issue(Attempt.Kind.VERIFY, user.username, origin, holder, public_key=key, **fields)
 
 
 def begin_enrollment(
@@ -81,29 +83,24 @@ def begin_enrollment(
 def advance(challenge_id: UUID, holder: str, frame: Frame) -> Answer:
     """Judge the next frame.
 
-    Raises ChallengeGone, BadSignature, LockedOut or AlreadyEnrolled, after which the challenge
-    is over, or OutOfTurn, BadImage or Overloaded, after which the frame may be sent again.
+    Raises ChallengeGone, BadSignature, LockedOut or AlreadyEnrolled, which leave nothing to play
+    for, or OutOfTurn, BadImage or Overloaded, which leave the challenge where it was.
     """
-    challenge = _claim(challenge_id, holder, frame)
+    challenge = _admit(challenge_id, holder, frame)
     timings = Timings()
     timings.milliseconds = challenge.timings
-    changes: dict[str, Any] = {}
-    try:
-        state = State.from_bytes(challenge.unseal())
-        if state.needs_try and challenge.kind == Attempt.Kind.VERIFY and not challenge.try_id:
-            challenge_endings.reserve_try(challenge)
-        result = _step(challenge, state, frame, timings)
-        if result.outcome:
-            return _finish(challenge, result, timings)
-        challenge.seal(result.state.to_bytes())
-        changes = {
-            "ciphertext": challenge.ciphertext,
-            "frames": frame.index + 1,
-            "timings": timings.milliseconds,
-        }
-    finally:
-        # A reserved try is not given back on an error: a broken frame would be a free way out.
-        Challenge.objects.filter(pk=challenge.pk).update(busy=False, **changes)
+    state = State.from_bytes(challenge.unseal())
+    # Unlike an upload's, this try is not given back on an error: that would be a free way out.
+    if state.needs_try and challenge.kind == Attempt.Kind.VERIFY and not challenge.try_id:
+        _reserve_try(challenge)
+    result = _step(challenge, state, frame, timings)
+    if result.outcome:
+        return _finish(challenge, result, timings)
+    challenge.seal(result.state.to_bytes())
+    if not _as_read(challenge).update(
+        frames=frame.index + 1, ciphertext=challenge.ciphertext, timings=timings.milliseconds
+    ):
+        raise OutOfTurn
     return Answer(result.guidance, result.progress)
 
 
@@ -131,7 +128,7 @@ def _issue(kind: Attempt.Kind, username: str, origin: Origin, holder: str, **fie
     return challenge.id
 
 
-def _claim(challenge_id: UUID, holder: str, frame: Frame) -> Challenge:
+def _admit(challenge_id: UUID, holder: str, frame: Frame) -> Challenge:
     rows = Challenge.objects.filter(pk=challenge_id, holder=digest(holder))
     try:
         challenge = rows.get()
@@ -141,14 +138,32 @@ def _claim(challenge_id: UUID, holder: str, frame: Frame) -> Challenge:
         _drop(rows, Reason.ABANDONED)
         raise ChallengeGone
     message = f"{challenge.id}:{frame.index}:".encode() + frame.file
-    if challenge.device and not devices.signed(challenge.device, message, frame.signature):
+    if challenge.device_id and not devices.signed(
+        bytes(challenge.public_key), message, frame.signature
+    ):
         _drop(rows, Reason.BAD_SIGNATURE)
         raise BadSignature
-    # One conditional update: of parallel frames, only one goes on from the state that was read.
-    unchanged = rows.filter(frames=challenge.frames, try_id=challenge.try_id, busy=False)
-    if frame.index != challenge.frames or not unchanged.update(busy=True):
+    if frame.index != challenge.frames:
         raise OutOfTurn
     return challenge
+
+
+def _as_read(challenge: Challenge) -> QuerySet[Challenge]:
+    """Every write is conditional on this, so of parallel frames only one counts or is answered."""
+    return Challenge.objects.filter(pk=challenge.pk, frames=challenge.frames)
+
+
+def _reserve_try(challenge: Challenge) -> None:
+    row = _as_read(challenge).filter(try_id="")
+    try:
+        reserved = challenge_endings.reserve_try(challenge)
+    except LockedOut:
+        row.delete()
+        raise
+    if not row.update(try_id=reserved.id):
+        reserved.give_back()
+        raise OutOfTurn
+    challenge.try_id = reserved.id
 
 
 def _step(challenge: Challenge, state: State, frame: Frame, timings: Timings) -> Step:
@@ -164,8 +179,8 @@ def _finish(challenge: Challenge, last: Step, timings: Timings) -> Answer:
     with engine.inference_slot():
         candidate = challenge_endings.judge(challenge, last, timings)
     with transaction.atomic():
-        # It may have been abandoned or erased during the inference.
-        if not Challenge.objects.filter(pk=challenge.pk).delete()[0]:
+        # It may have moved on, or been abandoned or erased, during the inference.
+        if not _as_read(challenge).delete()[0]:
             raise ChallengeGone
         attempt, template_id = challenge_endings.conclude(challenge, candidate, timings)
     return Answer(last.guidance, last.progress, attempt, template_id)

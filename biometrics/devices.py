@@ -42,10 +42,10 @@ def load_key(point: bytes) -> ec.EllipticCurvePublicKey:
     return ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
 
 
-def signed(device: Device, message: bytes, signature: bytes) -> bool:
+def signed(public_key: bytes, message: bytes, signature: bytes) -> bool:
     der = encode_dss_signature(int.from_bytes(signature[:32]), int.from_bytes(signature[32:]))
     try:
-        load_key(bytes(device.public_key)).verify(der, message, ec.ECDSA(SHA256()))
+        load_key(public_key).verify(der, message, ec.ECDSA(SHA256()))
     except InvalidSignature:
         return False
     return True

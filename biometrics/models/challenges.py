@@ -23,8 +23,9 @@ class Challenge(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="challenges")
     # The one to match or, in an enrollment, to replace.
     template = models.ForeignKey(Template, models.CASCADE, null=True, related_name="+")
-    # The browser that must sign every frame.
+    # The browser that must sign every frame, and a copy of its key, which saves a query a frame.
     device = models.ForeignKey(Device, models.CASCADE, null=True, related_name="+")
+    public_key = models.BinaryField(default=b"")
     embedder = models.CharField(max_length=32)
     consent = models.TextField(blank=True)
 
@@ -34,7 +35,6 @@ class Challenge(models.Model):
     user_agent = models.CharField(max_length=256, blank=True)
 
     frames = models.PositiveIntegerField(default=0)
-    busy = models.BooleanField(default=False)
     try_id = models.CharField(max_length=16, blank=True)
     timings = models.JSONField(default=dict)
     ciphertext = models.BinaryField()

@@ -20,12 +20,12 @@ class FaceView(capture.CaptureView):
     form_class = RememberForm
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        resumed = pending.resume(request)
-        if resumed is None:
+        # A frame needs only the secret. Whether the sign-in still stands is checked at the end.
+        step = pending.read(request)
+        if step is None or (request.method != "PUT" and not self._resume()):
             url = reverse("web:sign-in")
             return redirect(url) if request.method == "GET" else capture.elsewhere(url)
-        self.step, self.template = resumed
-        self.user = self.template.user
+        self.step = step
         return super().dispatch(request, *args, **kwargs)
 
     def get(self, request: HttpRequest) -> HttpResponse:
@@ -53,6 +53,8 @@ class FaceView(capture.CaptureView):
 
     def accept(self, answer: challenges.Answer) -> JsonResponse:
         request = self.request
+        if not self._resume():
+            return capture.elsewhere(reverse("web:sign-in"))
         device: Device | None
         if self.step.device_id:
             # Only a password lets a new key in.
@@ -63,3 +65,9 @@ class FaceView(capture.CaptureView):
         methods = (Method.DEVICE if self.step.device_id else Method.PASSWORD, Method.FACE)
         sessions.start(request, self.user, methods, answer.template_id, device)
         return browsers.passed(request, self.step.next_url, device)
+
+    def _resume(self) -> bool:
+        if resumed := pending.resume(self.request):
+            _, self.template = resumed
+            self.user = self.template.user
+        return resumed is not None

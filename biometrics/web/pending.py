@@ -34,11 +34,15 @@ def begin(request: HttpRequest, user: User, device_id: str | None = None) -> Non
     request.session[KEY] = asdict(pending)
 
 
+def read(request: HttpRequest) -> Pending | None:
+    """As it was stored. It may have lapsed since."""
+    return Pending(**request.session[KEY]) if KEY in request.session else None
+
+
 def resume(request: HttpRequest) -> tuple[Pending, Template] | None:
     """The pending sign-in, and the template of its user, unless it has lapsed."""
-    if KEY not in request.session:
+    if (pending := read(request)) is None:
         return None
-    pending = Pending(**request.session[KEY])
     templates = Template.objects.select_related("user").filter(user__is_active=True)
     template = templates.filter(user_id=pending.user_id).first()
     if (

@@ -1,21 +1,32 @@
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.db import connection, connections
+from django.db import connection
 from django.utils import timezone
 
 from biometrics import challenges, engine, erasure, pictures
 from biometrics.attempts import Origin
 from biometrics.models import Attempt, Challenge, Client, Lockout, User
 from biometrics.web import capture, wording
+from ml.liveness.state import State
 from ml.portraits import COLLINS
 from tests import pictures as photos
 from tests.actors import FlatPhoto, Recording, ScriptedGate, Sitter, Splice, Video, jpeg
-from tests.fixtures.visitor import ENROLL, FACE, Key, Play, Visitor, enrolled, head, said, stranger
+from tests.fixtures.visitor import (
+    ENROLL,
+    FACE,
+    Key,
+    Play,
+    Visitor,
+    enrolled,
+    head,
+    in_parallel,
+    said,
+    stranger,
+)
 
 REFUSED = (403, "refused")
 GONE = (410, "expired")
@@ -171,24 +182,29 @@ def test_a_frame_cannot_be_replayed_or_skipped(waiting):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_of_parallel_frames_only_one_is_judged(waiting, monkeypatch):
+@pytest.mark.parametrize("moment", ["first", "reserving the try", "last"])
+def test_of_parallel_frames_only_one_counts(waiting, monkeypatch, moment):
     play = Play(waiting, FACE)
-    frame, barrier, judged = jpeg(head().frame()), threading.Barrier(6), []
-    step = challenges.step
-    monkeypatch.setattr(challenges, "step", lambda *given: judged.append(1) or step(*given))
+
+    def course():
+        return State.from_bytes(Challenge.objects.get().unseal()).course
+
+    turns = {"reserving the try": 0, "last": 3}.get(moment)
+    while turns is not None and (course().phase, course().turns) != ("hold", turns):
+        play.send()
+
+    # All have read the same state before any goes on.
+    frame, barrier, admit = jpeg(head().frame()), threading.Barrier(4), challenges._admit
+    monkeypatch.setattr(challenges, "_admit", lambda *given: (admit(*given), barrier.wait(60))[0])
 
     def send(_):
         twin = Visitor()
         twin.cookies.load({name: cookie.value for name, cookie in waiting.cookies.items()})
-        barrier.wait()
-        try:
-            return twin.put(f"{FACE}?challenge={play.id}&frame=0", frame).status_code
-        finally:
-            connections.close_all()
+        return twin.put(f"{FACE}?challenge={play.id}&frame={play.index}", frame).status_code
 
-    with ThreadPoolExecutor(6) as pool:
-        assert sorted(pool.map(send, range(6))) == [200] + [409] * 5
-    assert len(judged) == 1
+    assert in_parallel(send, 4) == [200] + [410 if moment == "last" else 409] * 3
+    assert Attempt.objects.count() == (moment == "last")
+    assert len(Lockout.objects.get(factor="face").open_tries) == (moment == "reserving the try")
 
 
 @pytest.mark.parametrize("way", ["stop", "restart", "time"])
@@ -275,7 +291,7 @@ def test_the_state_is_encrypted_and_leaves_no_trace_after_an_erasure(waiting, me
     assert b"frontal" in challenge.unseal() and b"frontal" not in ciphertext
     erasure.erase_face(member)
     assert not Challenge.objects.exists()
-    assert play.send().status_code == 401
+    assert said(play.send()) == GONE
     if connection.vendor == "sqlite":
         assert ciphertext[100:140] not in Path(connection.settings_dict["NAME"]).read_bytes()
 

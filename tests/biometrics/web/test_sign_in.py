@@ -1,11 +1,9 @@
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.contrib.auth import authenticate
 from django.contrib.auth.hashers import MD5PasswordHasher
-from django.db import connections
 from django.utils import timezone
 
 from biometrics import passwords, recovery_codes
@@ -19,6 +17,7 @@ from tests.fixtures.visitor import (
     Play,
     Visitor,
     enrolled,
+    in_parallel,
     said,
     stranger,
 )
@@ -26,17 +25,6 @@ from tests.fixtures.visitor import (
 
 def methods(visitor):
     return sessions.current(visitor).methods
-
-
-def in_parallel(action, count):
-    def act(index):
-        try:
-            return action(index)
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(count) as pool:
-        return sorted(pool.map(act, range(count)))
 
 
 def test_with_no_face_a_password_is_enough(visitor):
@@ -200,7 +188,8 @@ def test_a_half_finished_sign_in_lapses(visitor, member, change):
         session = visitor.session
         session[pending.KEY] = session[pending.KEY] | {"time": time.time() - 601}
         session.save()
-    assert play.finish().status_code == 401
+    assert play.finish().status_code in (401, 403)
+    assert not visitor.signed_in
     assert visitor.give_code(code).url == "/sign-in/"
 
 
