@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
 from biometrics.models import User
 from biometrics.web import sessions
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def signed_in(view: View) -> View:
     """Calls the view with the user after the request."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not isinstance(request.user, User):
             here = request.get_full_path() if request.method == "GET" else ""
             return redirect(sessions.sign_in_url(here))
@@ -30,7 +30,7 @@ def confirmed(view: View) -> View:
     """Like `signed_in`, and first asks for the password with the face or a code."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, user: User) -> HttpResponse:
+    def guarded(request: HttpRequest, user: User) -> HttpResponseBase:
         if not sessions.is_confirmed(request, user):
             return redirect(sessions.url_with_next("web:confirm", request.get_full_path()))
         return view(request, user)
