@@ -15,12 +15,15 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 KEY_BYTES = 32
+RSA_BITS = 2048
 
 
 class Secret(StrEnum):
     SESSIONS = "sessions"
     ENCRYPTION = "encryption"
     SIGNING = "signing"
+    # RSA in PKCS #8, since RS256 is the one algorithm that every OpenID Connect client has.
+    OPENID = "openid"
 
 
 class SecretLost(ImproperlyConfigured):
@@ -43,14 +46,24 @@ def read_keys(secret: Secret) -> tuple[bytes, ...]:
         # Looked for twice, since another process may create and record it meanwhile.
         if _is_recorded(secret) and not path.exists():
             raise SecretLost(secret, "is missing")
-        write_once(path, secrets.token_hex(KEY_BYTES))
+        write_once(path, new_key(secret).hex())
     try:
         keys = tuple(bytes.fromhex(line) for line in path.read_text().split())
     except ValueError:
         keys = ()
-    if {len(key) for key in keys} != {KEY_BYTES}:
+    if not keys or not all(_is_whole(secret, key) for key in keys):
         raise SecretLost(secret, "is damaged")
     return keys
+
+
+def new_key(secret: Secret) -> bytes:
+    if secret != Secret.OPENID:
+        return secrets.token_bytes(KEY_BYTES)
+    from cryptography.hazmat.primitives.asymmetric import rsa
+    from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+    key = rsa.generate_private_key(65537, RSA_BITS)
+    return key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
 
 
 def fingerprint(key: bytes) -> bytes:
@@ -76,6 +89,12 @@ def write_once(path: Path, text: str) -> None:
         os.fsync(draft.fileno())
         with suppress(FileExistsError):
             path.hardlink_to(draft.name)
+
+
+def _is_whole(secret: Secret, key: bytes) -> bool:
+    # DER states its own length, in the third and fourth bytes.
+    length = int.from_bytes(key[2:4]) + 4 if secret == Secret.OPENID else KEY_BYTES
+    return len(key) == length
 
 
 def _is_recorded(secret: Secret) -> bool:

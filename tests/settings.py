@@ -2,19 +2,18 @@
 
 import atexit
 import os
-import secrets
 import shutil
 import tempfile
 from pathlib import Path
 
-from biometrics.secret_files import KEY_BYTES, Secret, write_once
+from biometrics.secret_files import Secret, new_key, write_once
 
 _home = Path(tempfile.mkdtemp(prefix="facegate-tests-"))
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ["FACEGATE_HOME"] = str(_home)
 # Made here, because making one on demand asks the database, which not every test has.
 for _secret in Secret:
-    write_once(_home / "secrets" / f"{_secret}.key", secrets.token_hex(KEY_BYTES))
+    write_once(_home / "secrets" / f"{_secret}.key", new_key(_secret).hex())
 
 from authsite.settings import *  # noqa: E402, F403
 from authsite.settings import DATABASES  # noqa: E402
