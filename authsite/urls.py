@@ -5,6 +5,7 @@ from authsite import errors, first_admin, health
 urlpatterns = [
     path("", include("biometrics.api.urls")),
     path("", include("biometrics.web.urls")),
+    path("", include("biometrics.oidc.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("setup/<token>", first_admin.create, name="first-admin"),

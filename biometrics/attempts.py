@@ -27,6 +27,10 @@ class Origin:
         user_agent = request.META.get("HTTP_USER_AGENT", "").replace("\0", "")[:256]
         return cls(source, client, address, user_agent)
 
+    @classmethod
+    def of_client(cls, request: HttpRequest, client: Client) -> Self:
+        return cls.of_request(request, f"client:{client.pk}", client)
+
     @property
     def owner(self) -> Client | None:
         """The client among whose users a username is looked up; None for the site's accounts."""

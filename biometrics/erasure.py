@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from biometrics import devices, lockout, pictures
-from biometrics.models import Attempt, Factor, Template, User
+from biometrics.models import Attempt, Factor, HostedSession, Template, User
 
 
 @transaction.atomic
@@ -12,6 +12,9 @@ def erase_face(user: User) -> None:
     """Remove everything that was derived from the user's face, and their consents."""
     Template.objects.filter(user=user).delete()
     user.challenges.all().delete()
+    # They hold the name, and one that is still open could enroll the user again.
+    asker = Q(key__client=user.client) if user.client else Q(key__client__site_accounts=True)
+    HostedSession.objects.filter(asker, username=user.username).delete()
     # Browsers and codes mean something only beside a face.
     devices.forget(user.devices.all())
     user.recovery_codes.all().delete()

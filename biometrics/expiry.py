@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from antispoof.models import GateVersion, Picture, TrainingRun
-from biometrics import challenges, links
+from biometrics import challenges, hosted, links
 from biometrics.models import Attempt, AuditEvent
+from biometrics.oidc import authorizations
 
 # Each batch is a commit of its own, so that a large backlog never locks sign-ins out.
 BATCH = 500
@@ -19,6 +20,8 @@ SPARE_CANDIDATES = 5
 def expire() -> None:
     challenges.expire()
     links.expire()
+    hosted.expire()
+    authorizations.expire()
     now = timezone.now()
     _delete(Picture.objects.filter(expires_at__lte=now))
     _delete(Session.objects.filter(expire_date__lte=now))

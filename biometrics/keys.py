@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from biometrics import return_urls
 from biometrics.digests import digest
 from biometrics.models import ApiKey, Client, Scope
 
@@ -14,8 +15,13 @@ PREFIX_LENGTH = 11
 CHANGING_SCOPES = {Scope.ENROLL, Scope.ERASE}
 
 
-def create_key(client: Client, scopes: Iterable[str], expires_at: datetime | None = None) -> str:
-    """Return a new key, which can't be shown again. Raises ValueError for unsuitable scopes."""
+def create_key(
+    client: Client,
+    scopes: Iterable[str],
+    expires_at: datetime | None = None,
+    returns_to: Iterable[str] = (),
+) -> str:
+    """Return a new key, which can't be shown again. Raises ValueError for a bad scope or URL."""
     wanted = set(scopes)
     if not wanted or not wanted <= set(Scope.values):
         raise ValueError(f"Choose scopes from: {', '.join(Scope.values)}.")
@@ -26,6 +32,7 @@ def create_key(client: Client, scopes: Iterable[str], expires_at: datetime | Non
         prefix=key[:PREFIX_LENGTH],
         digest=digest(key),
         scopes=sorted(wanted),
+        return_urls=return_urls.cleaned(returns_to),
         expires_at=expires_at,
     )
     return key

@@ -8,6 +8,7 @@ from .database import *
 from .faces import *
 from .home import *
 from .logs import *
+from .oidc import *
 from .pages import *
 from .retention import *
 from .security import *

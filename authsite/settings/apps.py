@@ -2,6 +2,7 @@ INSTALLED_APPS = [
     # Ours come first, so that their commands and templates win over Django's.
     "authsite",
     "biometrics",
+    "biometrics.oidc",
     "antispoof",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -9,6 +10,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "oauth2_provider",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",

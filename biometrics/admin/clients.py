@@ -13,6 +13,7 @@ from django.utils import timezone
 from biometrics import audit, keys
 from biometrics.admin.base import AuditedAdmin, ReadOnlyAdmin, page
 from biometrics.models import ApiKey, Client, Scope
+from biometrics.return_urls import UrlsField
 
 
 @admin.register(Client)
@@ -38,18 +39,34 @@ class KeyForm(forms.Form):
     days = forms.IntegerField(
         label="Days until it expires", required=False, min_value=1, max_value=36500
     )
+    return_urls = UrlsField(
+        label="Return URLs", required=False, help_text="For hosted capture, one a line."
+    )
 
 
 @admin.register(ApiKey)
 class ApiKeyAdmin(ReadOnlyAdmin):
     actions = ["revoke"]
-    list_display = ["__str__", "client", "may", "valid", "created_at", "expires_at", "revoked_at"]
+    list_display = [
+        "__str__",
+        "client",
+        "may",
+        "returns_to",
+        "valid",
+        "created_at",
+        "expires_at",
+        "revoked_at",
+    ]
     list_display_links = None
     list_filter = ["client"]
 
     @admin.display(description="scopes")
     def may(self, key: ApiKey) -> str:
         return ", ".join(key.scopes)
+
+    @admin.display(description="return URLs")
+    def returns_to(self, key: ApiKey) -> str:
+        return " ".join(key.return_urls)
 
     @admin.display(boolean=True)
     def valid(self, key: ApiKey) -> bool:
@@ -69,11 +86,10 @@ class ApiKeyAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         form = KeyForm(request.POST or None)
         if form.is_valid():
-            client, scopes, days = (form.cleaned_data[name] for name in form.fields)
+            client, scopes, days, urls = (form.cleaned_data[name] for name in form.fields)
             try:
-                key = keys.create_key(
-                    client, scopes, timezone.now() + timedelta(days) if days else None
-                )
+                expires_at = timezone.now() + timedelta(days) if days else None
+                key = keys.create_key(client, scopes, expires_at, urls.split())
             except ValueError as error:
                 form.add_error("scopes", str(error))
             else:

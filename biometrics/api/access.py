@@ -72,8 +72,7 @@ class KeyView(APIView):
 
     @property
     def origin(self) -> Origin:
-        client = self.key.client
-        return Origin.of_request(self.request._request, f"client:{client.pk}", client)
+        return Origin.of_client(self.request._request, self.key.client)
 
     @property
     def shows_scores(self) -> bool:
@@ -82,9 +81,12 @@ class KeyView(APIView):
     def _check_scope(self, method: str) -> None:
         if method not in self.scopes:
             raise Problem("method_not_allowed")
+        self.require(self.scopes[method])
+
+    def require(self, one_of: set[Scope]) -> None:
         held = set(self.key.scopes)
         if self.key.client.site_accounts:
             held -= keys.CHANGING_SCOPES
-        if held.isdisjoint(self.scopes[method]):
-            needed = " or ".join(sorted(self.scopes[method]))
+        if held.isdisjoint(one_of):
+            needed = " or ".join(sorted(one_of))
             raise Problem("forbidden", f"This call needs a key with the scope {needed}.")

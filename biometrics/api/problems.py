@@ -23,13 +23,16 @@ MAX_REQUEST_BYTES = MAX_IMAGES * MAX_BYTES * 3 // 2
 PROBLEMS = {
     "invalid_request": (400, "The request is not valid."),
     "consent_required": (400, "Enrolling needs the person's consent. Send consent=true."),
+    "unregistered_return_url": (400, "return_url is not, exactly, one of this key's."),
     "invalid_key": (401, "Send a key that is not expired or revoked: Authorization: Bearer KEY."),
     "forbidden": (403, "The key lacks a scope that this call needs."),
     "face_disabled": (403, "This face is off after too many failures, until an admin resets it."),
     "not_found": (404, "There is nothing at this address."),
     "unknown_user": (404, "This client has no such user."),
+    "unknown_session": (404, "This client has no such session, or it is too old to read."),
     "method_not_allowed": (405, "This address does not take that method."),
     "already_enrolled": (409, "The user is already enrolled. Use PUT to replace the face."),
+    "not_enrolled": (409, "This client has no active user of that name with a face."),
     "length_required": (411, "Send a Content-Length header, not a chunked body."),
     "request_too_large": (
         413,

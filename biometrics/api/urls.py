@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from biometrics.api.attempts import AttemptsView
 from biometrics.api.jwks import jwks
+from biometrics.api.sessions import SessionsView, SessionView
 from biometrics.api.users import FacesView, UserView
 from biometrics.api.verify import VerifyView
 
@@ -28,6 +29,8 @@ urlpatterns = [
     path("api/v1/verify", VerifyView.as_view(), name="verify"),
     path("api/v1/users/<text:username>/faces", FacesView.as_view(), name="faces"),
     path("api/v1/users/<text:username>", UserView.as_view(), name="user"),
+    path("api/v1/sessions", SessionsView.as_view(), name="sessions"),
+    path("api/v1/sessions/<uuid:session_id>", SessionView.as_view(), name="session"),
     path("api/v1/attempts", AttemptsView.as_view(), name="attempts"),
     path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/v1/docs", docs, name="docs"),

@@ -70,7 +70,7 @@ class UserView(KeyView):
         return Response(status=204)
 
     def _find(self, username: str) -> User:
-        users = User.objects.named(_valid(username), self.key.client.owner)
+        users = User.objects.named(valid_username(username), self.key.client.owner)
         if self.key.client.site_accounts:
             # Accounts without a face are none of this client's business.
             users = users.exclude(template=None)
@@ -101,7 +101,7 @@ class FacesView(KeyView):
         return Response(self._enroll(username, replace=True))
 
     def _enroll(self, username: str, *, replace: bool) -> dict[str, Any]:
-        username = _valid(username)
+        username = valid_username(username)
         body = inputs.read_body(self.request, inputs.ENROLL)
         if not body["consent"]:
             raise Problem("consent_required")
@@ -126,7 +126,7 @@ class FacesView(KeyView):
         return _status(attempt.user) | about
 
 
-def _valid(username: str) -> str:
+def valid_username(username: str) -> str:
     username = inputs.validate(inputs.Named, {"username": username})["username"]
     if username.endswith("/faces"):
         # Its address would be another user's, so it could never be erased.

@@ -4,6 +4,7 @@ from biometrics.models.challenges import Challenge
 from biometrics.models.clients import ApiKey, Client, Scope
 from biometrics.models.devices import Device
 from biometrics.models.faces import Consent, Template
+from biometrics.models.hosted import HostedSession
 from biometrics.models.lockouts import Factor, Lockout
 from biometrics.models.recovery import Link, RecoveryCode
 from biometrics.models.secrets import SecretRecord
@@ -18,6 +19,7 @@ __all__ = [
     "Consent",
     "Device",
     "Factor",
+    "HostedSession",
     "Link",
     "Lockout",
     "RecoveryCode",

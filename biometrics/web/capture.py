@@ -13,6 +13,7 @@ from biometrics import challenges
 from biometrics.engine import Overloaded
 from biometrics.enrollment import AlreadyEnrolled
 from biometrics.lockout import LockedOut
+from biometrics.models import Attempt
 from biometrics.web import wording
 from biometrics.web.forms import HexField
 from ml.decode import BadImage
@@ -54,11 +55,17 @@ class CaptureView(View, ABC):
     def accept(self, answer: challenges.Answer) -> JsonResponse:
         """Act on a passed challenge. `next` in the answer is where the page goes."""
 
+    def refuse(self, attempt: Attempt) -> JsonResponse:
+        return error(403, "refused", wording.refusal(attempt.reason))
+
+    def explain(self, locked: LockedOut) -> str:
+        return wording.locked_out(locked)
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().dispatch(request, *args, **kwargs)
         except LockedOut as locked:
-            response = error(429, "locked_out", wording.locked_out(locked))
+            response = error(429, "locked_out", self.explain(locked))
             if locked.retry_after:
                 response["Retry-After"] = locked.retry_after
             return response
@@ -87,7 +94,7 @@ class CaptureView(View, ABC):
             )
         if answer.attempt.accepted:
             return self.accept(answer)
-        return error(403, "refused", wording.refusal(answer.attempt.reason))
+        return self.refuse(answer.attempt)
 
     def delete(self, request: HttpRequest, **arguments: Any) -> HttpResponse:
         challenges.abandon(self.holder())

@@ -130,6 +130,9 @@ class RememberForm(Form):
         return public_key
 
 
-class EnrollForm(RememberForm):
+class ConsentForm(Form):
     consent = forms.BooleanField(error_messages={"required": _("Enrolling needs your consent.")})
+
+
+class EnrollForm(RememberForm, ConsentForm):
     keep_pictures = forms.BooleanField(required=False)

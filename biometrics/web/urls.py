@@ -3,7 +3,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.generic import RedirectView
 
-from biometrics.web import account, enroll, face, home, reset, sign_in, sign_up
+from biometrics.web import account, enroll, face, home, hosted, reset, sign_in, sign_up
 from biometrics.web.access import View
 
 PAGES: list[tuple[str, View, str]] = [
@@ -17,6 +17,8 @@ PAGES: list[tuple[str, View, str]] = [
     ("reset/", reset.with_code, "reset"),
     ("reset/<token>", reset.with_link, "reset-link"),
     ("enroll/", enroll.EnrollView.as_view(), "enroll"),
+    ("capture/<token>", hosted.HostedView.as_view(), "hosted"),
+    ("capture/<token>/cancel", hosted.cancel, "hosted-cancel"),
     ("account/", account.overview, "account"),
     ("account/confirm/", sign_in.confirm, "confirm"),
     ("account/browsers/<uuid:device_id>/revoke/", account.revoke_browser, "revoke-browser"),

@@ -26,6 +26,13 @@ class Command(StatefulCommand):
         )
         parser.add_argument("--expires-in", type=int, metavar="DAYS", help="default: never")
         parser.add_argument(
+            "--return-url",
+            action="append",
+            default=[],
+            metavar="URL",
+            help="where hosted capture may send a browser back to; may be repeated",
+        )
+        parser.add_argument(
             "--site-accounts",
             action="store_true",
             help="verify the people who enrolled in the browser, not users of its own",
@@ -42,7 +49,8 @@ class Command(StatefulCommand):
             scopes = "verify" if client.site_accounts else "enroll,verify"
         expires_at = timezone.now() + timedelta(days=expires_in) if expires_in else None
         try:
-            return keys.create_key(client, scopes.replace(",", " ").split(), expires_at)
+            wanted = scopes.replace(",", " ").split()
+            return keys.create_key(client, wanted, expires_at, options["return_url"])
         except ValueError as error:
             raise CommandError(error) from error
 
