@@ -23,7 +23,7 @@ def main() -> None:
     job = json.loads(sys.stdin.buffer.readline())
     # Before any thread starts, since on Linux each has its own priority.
     os.nice(job["niceness"])
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     threading.Thread(target=_die_with_worker, args=[Path(job["out"]).parent], daemon=True).start()
     # Whatever a library prints must stay out of the messages.
     outbox = os.fdopen(os.dup(1), "w")
@@ -49,12 +49,12 @@ def _die_with_worker(scratch: Path) -> None:
 
 def _train_and_measure(job: dict[str, Any], send: Callable[..., None]) -> dict[str, Any]:
     # Imported only now, at low priority, and where a failure is reported.
+    from antispoof.training.reference import clear_cases
     from ml.datasets import Example
     from ml.decode import decode
     from ml.evaluation.gate import evaluate
-    from ml.evaluation.reference import reference_examples
     from ml.evaluation.report import html_report
-    from ml.gate.model import Gate
+    from ml.gate.model import SHIPPED, Gate
     from ml.locate import Locator
     from ml.pipeline import Pipeline
     from ml.training.refine import Progress, refine
@@ -76,9 +76,10 @@ def _train_and_measure(job: dict[str, Any], send: Callable[..., None]) -> dict[s
     send(stage="Measuring both gates", fraction=TRAINING_SHARE, loss=None)
     locator = Locator.load()
     gates = {name: Gate.load(folder, job["threshold"]) for name, folder in folders.items()}
+    reference = clear_cases(Pipeline(locator, Gate.load(SHIPPED, job["threshold"])))
     figures: dict[str, dict[str, Any]] = {}
     reports = {}
-    for part, examples in (("held_out", held_out), ("reference", reference_examples())):
+    for part, examples in (("held_out", held_out), ("reference", reference)):
         for name, gate in gates.items():
             evaluation = evaluate(Pipeline(locator, gate), examples)
             figures.setdefault(part, {})[name] = asdict(Rates.from_report(evaluation.as_dict()))

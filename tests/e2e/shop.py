@@ -35,9 +35,9 @@ class Shop:
         self.setup_link = re.search(r"http\S+/setup/\S+", server.log.read_text())[0]
 
     def call(self, method, path, image=None, **fields):
-        files = {"image": image} if image else None
+        body = {"files": {"image": image}, "data": fields} if image else {"json": fields or None}
         url = f"{self.server.url}/api/v1/{path}"
-        response = self.http.request(method, url, data=fields, files=files, timeout=120)
+        response = self.http.request(method, url, timeout=120, **body)
         response.raise_for_status()
         return response.json() if response.content else None
 
