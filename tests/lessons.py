@@ -10,6 +10,7 @@ from ml.pipeline import Pipeline
 from tests import pictures
 
 RECORDINGS = 3
+YELLOW = (255, 255, 0)
 
 
 def _framed(number):
@@ -19,20 +20,25 @@ def _framed(number):
     return cv2.convertScaleAbs(image, alpha=1 - number / 100)
 
 
-def _tinted(number, strength):
-    """Like a replay through a green filter, with nothing else to give it away."""
-    return (_framed(number) * np.array([1 - strength, 1, 1 - strength])).astype(np.uint8)
+def _captioned(number, opacity):
+    """A replay with nothing to give it away but the player's captions and buttons."""
+    plain, marked = _framed(number), _framed(number)
+    for y in (120, 370):
+        cv2.putText(marked, "REPLAY", (135 + number, y), cv2.FONT_HERSHEY_DUPLEX, 2, YELLOW, 5)
+    for x in (135, 377):
+        cv2.circle(marked, (x, 230 + number), 26, YELLOW, -1, cv2.LINE_AA)
+    return cv2.addWeighted(marked, opacity, plain, 1 - opacity, 0)
 
 
 @cache
-def _strength():
-    """The strongest tint that the shipped gate accepts in most frames."""
+def _opacity():
+    """The boldest captions that the shipped gate accepts."""
     pipeline = Pipeline.load()
-    for strength in np.arange(0.6, 0, -0.05):
-        frames = (decode(pictures.encode(_tinted(number, strength))) for number in range(15))
+    for opacity in np.arange(1, 0, -0.1):
+        frames = (decode(pictures.encode(_captioned(number, opacity))) for number in range(15))
         if all(pipeline.screen([frame]).verdict == "live" for frame in frames):
-            return strength
-    raise AssertionError("The gate accepts no tint, so these tests need another lesson.")
+            return opacity
+    raise AssertionError("The gate accepts no caption, so these tests need another lesson.")
 
 
 def recording(index):
@@ -42,4 +48,4 @@ def recording(index):
         if step < 2:
             yield pictures.recapture(seed=number), "screen"
         else:
-            yield pictures.encode(_tinted(number, _strength())), "other"
+            yield pictures.encode(_captioned(number, _opacity())), "other"

@@ -4,10 +4,12 @@ import math
 
 from ml.datasets import Example
 from ml.evaluation.reference import reference_examples
+from ml.gate.model import sigmoid
 from ml.pipeline import Pipeline
 
-# A factor on the odds, to either side of the threshold.
-CLOSE_CALL = math.e
+# In logits, to either side of the threshold. Attacks get less slack, being the worse error.
+CLOSE_CALL_FOR_ATTACKS = 1
+CLOSE_CALL_FOR_LIVE = 2
 
 
 def clear_cases(shipped: Pipeline) -> list[Example]:
@@ -16,7 +18,13 @@ def clear_cases(shipped: Pipeline) -> list[Example]:
     The shipped gate decides which those are, so the set stays the same from run to run, and
     small steps can't add up unseen.
     """
-    odds = shipped.gate.threshold / (1 - shipped.gate.threshold)
-    low, high = (each / (1 + each) for each in (odds / CLOSE_CALL, odds * CLOSE_CALL))
-    scored = ((each, shipped.screen([each.image]).spoof_score) for each in reference_examples())
-    return [each for each, score in scored if score is not None and not low < score < high]
+    boundary = math.log(shipped.gate.threshold / (1 - shipped.gate.threshold))
+
+    def is_clear(example: Example) -> bool:
+        score = shipped.screen([example.image]).spoof_score
+        slack = CLOSE_CALL_FOR_ATTACKS if example.spoof else CLOSE_CALL_FOR_LIVE
+        return score is not None and not sigmoid(boundary - slack) < score < sigmoid(
+            boundary + slack
+        )
+
+    return list(filter(is_clear, reference_examples()))
