@@ -8,7 +8,6 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.visitor",
     "tests.fixtures.matching",
-    "tests.fixtures.redis",
     "tests.fixtures.services",
     "tests.fixtures.site",
     "tests.fixtures.staff",
