@@ -5,7 +5,7 @@ from functools import partial, wraps
 from urllib.parse import urlencode
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -36,7 +36,7 @@ def endpoint(*methods: str) -> Callable[[View], View]:
         @csrf_exempt
         @require_http_methods([*methods, "OPTIONS"])
         @wraps(view)
-        def for_any_origin(request: HttpRequest) -> HttpResponse:
+        def for_any_origin(request: HttpRequest) -> HttpResponseBase:
             response = HttpResponse(status=204) if request.method == "OPTIONS" else view(request)
             response["Access-Control-Allow-Origin"] = "*"
             response["Access-Control-Allow-Headers"] = "Authorization"

@@ -37,7 +37,8 @@ def issue(authorization: Authorization, issuer: str, claims: dict[str, Any]) -> 
     if by_face and authorization.template:
         claims["face_enrolled_at"] = int(authorization.template.created_at.timestamp())
     key = read_keys(Secret.OPENID)[0]
-    return jwt.encode(claims, _private_key(key), ALGORITHM, {"kid": fingerprint(key).hex()})
+    headers = {"kid": fingerprint(key).hex()}
+    return jwt.encode(claims, jwt.Key.load(_private_key(key), ALGORITHM), ALGORITHM, headers)
 
 
 def read_hint(token: str, issuer: str) -> dict[str, Any] | None:
@@ -46,7 +47,7 @@ def read_hint(token: str, issuer: str) -> dict[str, Any] | None:
         try:
             return jwt.decode(
                 token,
-                _private_key(key).public_key(),
+                jwt.Key.load(_private_key(key).public_key(), ALGORITHM),
                 [ALGORITHM],
                 issuer=issuer,
                 options={"verify_exp": False, "verify_iat": False, "verify_aud": False},

@@ -17,7 +17,7 @@ class Application(ToolkitApplication):
     toolkit = models.OneToOneField(
         ToolkitApplication, models.CASCADE, parent_link=True, primary_key=True, related_name="+"
     )
-    needs_face = models.BooleanField(
+    needs_face: models.BooleanField = models.BooleanField(
         "always demand a face",
         default=False,
         help_text="Neither a password alone nor a recovery code will sign a user in to it.",
