@@ -1,6 +1,7 @@
 from typing import Any
 
 from celery import signals
+from django.db import OperationalError
 
 from antispoof.celery_app import app
 from antispoof.training import runs, supervision
@@ -11,6 +12,8 @@ def train(run_id: int) -> None:
     if claim := runs.claim(run_id):
         try:
             supervision.carry_out(claim)
+        except OperationalError:
+            raise  # The database is away. Once it is back, the sweep starts the run again.
         except Exception as error:
             claim.end(runs.State.FAILED, error=f"{type(error).__name__}: {error}")
             raise

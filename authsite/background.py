@@ -7,9 +7,9 @@ import sqlite3
 import warnings
 from contextlib import closing
 
-from celery.beat import Scheduler
 from celery.exceptions import SecurityWarning
 from django.conf import settings
+from kombu import Queue
 
 import antispoof.tasks  # noqa: F401
 import biometrics.tasks  # noqa: F401
@@ -37,7 +37,7 @@ def run_worker() -> None:
 
 def run_beat() -> None:
     _prepare_broker()
-    app.Beat(scheduler_cls=Scheduler, quiet=True, redirect_stdouts=False).run()
+    app.Beat(scheduler_cls="celery.beat:Scheduler", quiet=True, redirect_stdouts=False).run()
 
 
 @app.task
@@ -54,4 +54,4 @@ def _prepare_broker() -> None:
         with (settings.FACEGATE_HOME / "prepare.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             with app.connection_for_write() as connection:
-                connection.default_channel.queue_declare(app.conf.task_default_queue)
+                Queue(app.conf.task_default_queue).bind(connection.default_channel).queue_declare()

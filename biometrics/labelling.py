@@ -48,7 +48,7 @@ def label(picture: Picture, label: str, attack: str = "") -> None:
 
 
 def _shows_its_owner(picture: Picture) -> bool:
-    template = Template.objects.filter(user_id=picture.owner_id).first()
+    template = Template.objects.filter(user=picture.owner).first()
     if template is None:
         return False
     matcher = engine.matcher(template.embedder)

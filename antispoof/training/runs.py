@@ -130,6 +130,6 @@ def _send(run_id: int) -> None:
     from antispoof.tasks import train  # Web workers load Celery only if they start a run.
 
     try:
-        train.apply_async([run_id], retry=False)
+        train.apply_async((run_id,), retry=False)
     except Exception as error:  # Each broker has its own exceptions.
         log.warning("Run %s waits for the broker: %s", run_id, error)

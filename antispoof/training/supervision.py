@@ -42,7 +42,7 @@ def carry_out(claim: Claim) -> None:
         return
     claim.update(sizes=datasets.sizes(entries))
     with _scratch(claim) as scratch, gates.unpacked(gates.promoted_version(), scratch) as active:
-        job = {
+        job: Message = {
             "active": str(active),
             "out": str(scratch / "candidate"),
             "threshold": settings.FACEGATE_SPOOF_THRESHOLD,

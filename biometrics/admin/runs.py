@@ -84,7 +84,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @needs("antispoof.view_trainingrun")
-@csp(REPORT_POLICY)
+@csp(REPORT_POLICY)  # type: ignore[arg-type]
 def report(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     if html := get_object_or_404(TrainingRun, pk=pk).reports.get(name):
         return HttpResponse(html)

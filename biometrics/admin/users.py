@@ -156,7 +156,7 @@ class UserAdmin(AuditedAdmin):
     def _confirm(
         self, request: HttpRequest, title: str, effect: str, users: list[User]
     ) -> HttpResponse:
-        fields = [(ACTION_CHECKBOX_NAME, user.pk) for user in users]
+        fields = [(ACTION_CHECKBOX_NAME, str(user.pk)) for user in users]
         fields.append(("action", request.POST["action"]))
         return page(
             request, "confirm", title, opts=self.opts, effect=effect, users=users, fields=fields
@@ -165,7 +165,7 @@ class UserAdmin(AuditedAdmin):
 
 def _others(request: HttpRequest, users: QuerySet[User]) -> list[User]:
     """One's own face and password take a fresh proof, which a session alone is not."""
-    if request.user in users:
+    if any(user == request.user for user in users):
         messages.warning(request, NOT_YOURSELF)
     return [user for user in users if user != request.user]
 

@@ -8,13 +8,15 @@ from antispoof.training import runs
 from ml.decode import decode
 from tests import lessons
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.embedded]
 
 
 @pytest.fixture(autouse=True)
-def eager(monkeypatch, settings):
-    monkeypatch.setattr(tasks.app.conf, "task_always_eager", True)
+def eager(settings):
     settings.FACEGATE_TRAINING_NICENESS = 0
+    tasks.app.conf.task_always_eager = True
+    yield
+    tasks.app.conf.task_always_eager = False
 
 
 def test_a_candidate_trained_on_flipped_labels_cannot_be_promoted(pipeline):

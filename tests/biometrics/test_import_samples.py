@@ -23,12 +23,12 @@ def folder(tmp_path):
     return tmp_path / "desk"
 
 
-def test_a_folder_is_imported_and_what_is_left_out_is_named(folder, capsys):
+def test_a_folder_is_imported_and_what_is_left_out_is_counted(folder, capsys):
     call_command("import_samples", folder)
     output = capsys.readouterr()
     assert "Added 2 live and 1 spoof.\nLeft out as no_face: 1" in output.out
     assert "13 more live pictures" in output.out
-    assert "broken.jpg" in output.err
+    assert "unreadable: 1" in output.err
     assert set(Picture.objects.values_list("label", "attack", "group", "expires_at")) == {
         ("live", "", "import:desk/live", None),
         ("spoof", "screen", "import:desk/spoof/screen", None),

@@ -7,22 +7,19 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 
 import requests
 
 from tests import lessons, pictures
 from tests.fixtures.visitor import PASSWORD
+from tests.services import until
 
 PATIENCE = 900
 ID = r"[0-9a-f-]{36}"
 
 
-def eventually(check):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := check()):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    return found
+eventually = partial(until, seconds=PATIENCE)
 
 
 class Shop:
@@ -74,6 +71,7 @@ class Shop:
     def trainer(self):
         """The training process of this server, as (its id, its worker's id), if there is one."""
         table = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,args="], text=True)
+        time.sleep(0.1)  # This is polled, and `ps` is not free.
         rows = [line.split(None, 2) for line in table.splitlines()]
         parents = {int(pid): int(parent) for pid, parent, _ in rows}
         for pid, worker, command in rows:

@@ -6,10 +6,14 @@ import signal
 import subprocess
 import time
 
+import pytest
+
 from tests import pictures
 from tests.actors import SolidHead
 from tests.e2e.shop import ID, PATIENCE, Admin, Shop, eventually, is_running, shop_of
 from tests.fixtures.visitor import PASSWORD
+
+pytestmark = pytest.mark.embedded
 
 # On a busy test machine, a low-priority process would hardly run.
 FULL_SPEED = {"FACEGATE_TRAINING_NICENESS": "0"}
@@ -22,8 +26,8 @@ def become_admin(tab, shop):
     tab.see("Dashboard")
 
 
-def test_the_loop_on_redis_survives_a_killed_worker_and_keeps_signing_in(site, redis_url):
-    with shop_of(site, workers=2, REDIS_URL=redis_url, **FULL_SPEED) as shop:
+def test_the_loop_on_redis_survives_a_killed_worker_and_keeps_signing_in(site, redis):
+    with shop_of(site, workers=2, REDIS_URL=redis.url, **FULL_SPEED) as shop:
         admin = Admin(shop)
         admin.label(shop.make_attempts())
         shipped = shop.version_in_use()
@@ -120,7 +124,7 @@ def found_in(home, traces):
     return sum(trace in everything for trace in traces)
 
 
-def test_a_run_restarts_after_a_kill_or_an_erasure_and_stops_when_cancelled(site):
+def test_a_run_restarts_after_a_kill_an_erasure_or_a_stop_until_cancelled(site):
     with shop_of(site) as shop:
         admin = Admin(shop)
         admin.label(shop.make_attempts(users=4))
@@ -139,6 +143,9 @@ def test_a_run_restarts_after_a_kill_or_an_erasure_and_stops_when_cancelled(site
         )
         shop.call("DELETE", f"users/{shop.sql(query)[0][0]}")
         eventually(lambda: shop.run()["claims"] == 4)
+
+        os.kill(eventually(shop.trainer)[1], signal.SIGTERM)
+        eventually(lambda: shop.run()["claims"] == 5)
 
         trainer, worker = eventually(shop.trainer)
         admin.post("runs/1/cancel")

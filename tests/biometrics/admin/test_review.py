@@ -5,7 +5,7 @@ import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
-from antispoof.models import Picture
+from antispoof.models import Picture, TrainingRun
 from biometrics.models import AuditEvent
 from tests import pictures
 from tests.fixtures.api import uploads
@@ -85,6 +85,14 @@ def test_each_view_of_a_picture_is_audited_and_never_cached(reviewer):
 
     Picture.objects.update(expires_at=timezone.now())
     assert reviewer.get(f"/admin/pictures/{picture.pk}.jpg").status_code == 404
+
+
+def test_an_admin_deletes_a_picture_that_a_run_has_frozen(admin):
+    picture, run = stored("live"), TrainingRun.objects.create()
+    run.entries.create(picture=picture, label="live", held_out=False)
+    admin.post(f"/admin/antispoof/picture/{picture.pk}/delete/", {"post": "yes"})
+    assert not Picture.objects.exists() and not run.entries.exists()
+    assert audited() == [("the-admin", "delete")]
 
 
 def test_an_admin_records_labelled_samples_as_their_own(admin):
