@@ -40,7 +40,7 @@ def issue_code(request: HttpRequest, user: User, application: Application, deman
         expires_at=now + timedelta(seconds=oauth2_settings.REFRESH_TOKEN_EXPIRE_SECONDS),
         methods=sign_in.methods,
         signed_in_at=datetime.fromtimestamp(sign_in.time, UTC),
-        sid=request.session.setdefault(SID, secrets.token_hex(16)),
+        sid=request.session[SID],
         password_digest=digest(user.password),
         template_id=sign_in.template_id,
         device_id=sign_in.device_id,
@@ -62,6 +62,11 @@ def holds(authorization: Authorization) -> bool:
             or not authorization.application.needs_face
         )
     )
+
+
+def name_session(request: HttpRequest, **signal: Any) -> None:
+    """At sign-in, not at the first code: two applications may ask for theirs at once."""
+    request.session.setdefault(SID, secrets.token_hex(16))
 
 
 def end_with_session(request: HttpRequest, **signal: Any) -> None:

@@ -3,6 +3,8 @@
 from base64 import b64encode
 from typing import Any
 
+from django.db.models import F
+
 from biometrics import devices
 from biometrics.models import Attempt, Template, User
 from biometrics.web import wording
@@ -19,6 +21,9 @@ def everything(user: User) -> dict[str, Any]:
         "consents": list(user.consents.values("purpose", "wording", "given_at")),
         "recovery_codes_left": user.recovery_codes.count(),
         "browsers": list(user.devices.values("name", "created_at", "last_used_at")),
+        "applications": list(
+            user.authorizations.values("signed_in_at", "methods", name=F("application__name"))
+        ),
         "attempts": [describe(attempt) for attempt in user.attempts.select_related("client")],
         "pictures": [
             {"time": picture.created_at, "jpeg_base64": b64encode(picture.unseal()).decode()}

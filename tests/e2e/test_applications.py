@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import socket
 import subprocess
 import sys
 import time
@@ -23,6 +22,7 @@ from tests import pictures
 from tests.fixtures.relying_party import FACE_ACR, query_of
 from tests.fixtures.site import ROOT, Site
 from tests.fixtures.visitor import head
+from tests.services import free_port, until
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,7 @@ def facegate(installation):
 @pytest.fixture
 def app():
     """Its host is not facegate's, so cookies behave as they do between two sites."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return f"http://localhost:{free.getsockname()[1]}"
+    return f"http://localhost:{free_port()}"
 
 
 @contextmanager
@@ -52,9 +51,7 @@ def example(page, url, folder, **variables):
     command = [sys.executable, script, "runserver", address, "--noreload"]
     process = subprocess.Popen(command, env=env | variables)
     try:
-        while not answers(url):
-            assert process.poll() is None
-            time.sleep(0.1)
+        until(lambda: answers(url))
         yield
     finally:
         process.terminate()

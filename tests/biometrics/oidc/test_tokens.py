@@ -236,3 +236,9 @@ def test_a_new_key_signs_and_the_old_one_still_verifies(notes, browser):
     finally:
         path.write_text(text)
         secret_files.read_keys.cache_clear()
+
+
+def test_a_users_download_lists_their_applications(notes, browser):
+    notes.tokens(browser)
+    (listed,) = browser.get("/account/data/").json()["applications"]
+    assert (listed["name"], listed["methods"]) == ("Notes", ["pwd", "otp"])
