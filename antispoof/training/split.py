@@ -22,7 +22,7 @@ def held_out_groups(pictures: Iterable[tuple[str, str]]) -> set[str]:
         groups[group][label] += 1
     total = sum(groups.values(), Counter[str]())
     if missing := [lack for label in LABELS if (lack := _lack(label, total[label], groups))]:
-        raise TooLittleData(f"There is too little data. Add {', and '.join(missing)}.")
+        raise TooLittleData(f"There is too little data. Add {' and '.join(missing)}.")
 
     wanted = {label: max(LEAST_HELD_OUT, total[label] * HELD_OUT_SHARE) for label in LABELS}
     order, chance = sorted(groups), random.Random(0)
@@ -52,5 +52,5 @@ def _lack(label: str, count: int, groups: dict[str, Counter[str]]) -> str:
     sources = sum(label in counts for counts in groups.values())
     if short > 0:
         more = f"{short} more {label} picture{'s' * (short > 1)}"
-        return more if sources > 1 else f"{more}, so that they come from two people or recordings"
+        return more if sources > 1 else f"{more} (two people or recordings at least)"
     return "" if sources > 1 else f"{label} pictures from a second person or recording"

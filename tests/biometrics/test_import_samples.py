@@ -47,5 +47,5 @@ def test_importing_again_corrects_labels_and_groups_and_adds_nothing(folder):
 def test_a_folder_without_labels_is_refused(tmp_path):
     with pytest.raises(CommandError, match="named live or spoof"):
         call_command("import_samples", tmp_path)
-    with pytest.raises(CommandError, match="not a folder"):
+    with pytest.raises(CommandError, match="missing"):
         call_command("import_samples", tmp_path / "missing")

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlsplit
 
 from django.test import Client as Browser
@@ -6,7 +7,7 @@ from antispoof.models import Picture
 from biometrics import keys, lockout, roles
 from biometrics.models import ApiKey, AuditEvent, Client, Factor, Template, User
 from tests import pictures
-from tests.fixtures.staff import audited
+from tests.fixtures.staff import audited, logged
 
 USERS = "/admin/biometrics/user/"
 KEYS = "/admin/biometrics/apikey/"
@@ -25,6 +26,12 @@ def test_unlocking_lets_a_user_try_again(admin, api, ada):
     act(admin, "unlock", ada)
     assert api.reason("ada", pictures.OWNER_AGAIN) == "match"
     assert audited() == [("the-admin", "unlock")]
+
+
+def test_a_users_page_links_to_their_attempts(admin, ada):
+    logged(username="someone else")
+    link = re.search(r'href="([^"]+)">Show in the log', admin.get(f"{USERS}{ada.pk}/change/").text)
+    assert list(admin.get(link[1]).context["cl"].result_list) == [ada.attempts.get()]
 
 
 def test_resetting_an_enrollment_asks_first_and_removes_the_pictures_too(admin, api):
