@@ -25,6 +25,7 @@ class ApplicationAdmin(AuditedAdmin):
     list_display = ["name", "client_id", "client_type", "needs_face", "created"]
     ordering = ["name"]
     search_fields = ["name", "client_id"]
+    view_on_site = False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["client_id", "client_type"] if obj else []

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -12,16 +12,19 @@ from oauth2_provider.settings import oauth2_settings
 
 from biometrics.digests import digest
 from biometrics.models import User
-from biometrics.oidc.demands import Demand
 from biometrics.oidc.models import Application, Authorization
 from biometrics.web import sessions
+
+if TYPE_CHECKING:
+    # Every command loads this module, for its signals, and needs no JWT library.
+    from biometrics.oidc.demands import Demand
 
 # Names a browser's session to applications. The session's own key is secret, and changes.
 SID = "oidc_sid"
 
 
 @transaction.atomic
-def issue_code(request: HttpRequest, user: User, application: Application, demand: Demand) -> str:
+def issue_code(request: HttpRequest, user: User, application: Application, demand: "Demand") -> str:
     code, now, sign_in = secrets.token_urlsafe(32), timezone.now(), sessions.current(request)
     Grant.objects.create(
         application=application.toolkit,

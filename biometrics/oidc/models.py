@@ -26,9 +26,6 @@ class Application(ToolkitApplication):
     def clean(self) -> None:
         """The toolkit's rules are for grants that we lack. `ApplicationForm` has ours."""
 
-    def get_absolute_url(self) -> None:
-        """It has no page on the site."""
-
     @property
     def is_public(self) -> bool:
         return self.client_type == self.CLIENT_PUBLIC
