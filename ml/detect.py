@@ -47,18 +47,20 @@ class Detector:
     def load(cls) -> Self:
         return cls(converted("mmod", MMOD))
 
-    def find(self, image: Image, near: Face | None = None) -> list[Face]:
+    def find(self, image: Image, near: Face | None = None, quick: bool = False) -> list[Face]:
         """Faces, largest first. Those too small to rival the largest may be left out.
 
         With `near`, a face of the previous frame, only its surroundings are searched while it
-        is still there: quick, but blind to other faces.
+        is still there: fast, but blind to other faces. With `quick`, the picture is never
+        enlarged, so tiny faces are missed.
         """
         if near and (faces := self._track(image, near)):
             return faces
         height, width = image.shape[:2]
         scale = _WINDOW / (0.8 * min(height, width))
         finest = min(
-            _SMALLEST_IN_WINDOW / _SMALLEST_FACE, math.sqrt(_MAX_LEVEL_PIXELS / (height * width))
+            1 if quick else _SMALLEST_IN_WINDOW / _SMALLEST_FACE,
+            math.sqrt(_MAX_LEVEL_PIXELS / (height * width)),
         )
         hits: list[Face] = []
         while True:

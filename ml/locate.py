@@ -13,7 +13,6 @@ from ml.detect import RIVAL_RATIO, Detector, Face
 from ml.networks.sources import LANDMARKS
 from ml.verdict import Verdict
 
-_DIM = 96
 _MAX_GAIN = 16
 _MAX_FACES = 4
 _SIZE_PER_SPREAD = 4.5
@@ -58,11 +57,8 @@ class Locator:
         return first
 
     def find(self, image: Image, near: Face | None = None) -> list[Face]:
-        """A dim picture is brightened first, so that it earns "add light" and not "no face"."""
-        brightest = int(image[::8, ::8].max())
-        if brightest < _DIM:
-            image = cv2.convertScaleAbs(image, alpha=min(255 / (brightest + 1), _MAX_GAIN))
-        return self.detector.find(image, near)
+        """A face in dim light, haze or against a window shows only once contrast is evened out."""
+        return self.detector.find(image, near) or self.detector.find(_equalised(image), quick=True)
 
     def sight(self, image: Image, face: Face) -> Sighting:
         """The detector sizes a face in coarse steps, so first landmarks refine the box."""
@@ -77,3 +73,12 @@ class Locator:
         corners = (face.x - half, face.y - half, face.x + half, face.y + half)
         shape = self.predictor(np.ascontiguousarray(image), dlib.rectangle(*map(round, corners)))
         return np.array([(point.x, point.y) for point in shape.parts()], np.float32)
+
+
+def _equalised(image: Image) -> Image:
+    gain = min(255 / (int(image[::8, ::8].max()) + 1), _MAX_GAIN)
+    luma, *colour = cv2.split(
+        cv2.cvtColor(cv2.convertScaleAbs(image, alpha=gain), cv2.COLOR_RGB2YCrCb)
+    )
+    luma = cv2.createCLAHE(clipLimit=4, tileGridSize=(4, 4)).apply(luma)
+    return cv2.cvtColor(cv2.merge([luma, *colour]), cv2.COLOR_YCrCb2RGB)
