@@ -14,7 +14,7 @@ LOOPBACK_PORT = re.compile(r"^(http://(?:127\.0\.0\.1|\[::1\])):[0-9]{1,5}(?=/)"
 class Application(ToolkitApplication):
     """A client of OpenID Connect. It signs in the site's accounts, and holds no API key."""
 
-    toolkit = models.OneToOneField(
+    toolkit: models.OneToOneField = models.OneToOneField(
         ToolkitApplication, models.CASCADE, parent_link=True, primary_key=True, related_name="+"
     )
     needs_face: models.BooleanField = models.BooleanField(
