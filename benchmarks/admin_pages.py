@@ -5,19 +5,15 @@ lives in a temporary folder, on SQLite.
 """
 
 import os
-import random
 import statistics
 import sys
 import tempfile
 import time
-import uuid
-from datetime import timedelta
 
 import django
 
 REPEATS = 5
 BAR_SECONDS = 0.5
-ATTEMPTS_PER_USER = 10
 LOG = "/admin/biometrics/attempt/"
 HELD_TO_THE_BAR = {"Dashboard": "/admin/", "Log, first page": LOG}
 OTHERS = {
@@ -30,65 +26,6 @@ OTHERS = {
     "Log, one address": f"{LOG}?q=192.0.2.7",
     "Users": "/admin/biometrics/user/",
 }
-
-
-def fill(count):
-    from django.db import connection, transaction
-    from django.utils import timezone
-
-    from biometrics.models import Attempt, Client, Lockout, User
-
-    chance = random.Random(0)
-    client = Client.objects.create(name="shop")
-    names = (f"user-{number}" for number in range(count // ATTEMPTS_PER_USER))
-    users = User.objects.bulk_create(User(client=client, username=name) for name in names)
-    Lockout.objects.bulk_create(Lockout(subject=user.pk, factor="face") for user in users)
-
-    def rows():
-        start = timezone.now().replace(tzinfo=None) - timedelta(days=6)
-        timings = '{"decode": 1.2, "detect": 6.1, "gate": 12.4, "embed": 2.2, "compare": 0.3}'
-        for number in range(count):
-            user = chance.choice(users)
-            reason = chance.choice(["match"] * 17 + ["no_match", "spoof", "no_face"])
-            yield {
-                "id": uuid.UUID(int=number).hex,
-                "created_at": str(start + timedelta(days=6) * (number / count)),
-                "kind": "verify" if number % 1000 else "enroll",
-                "accepted": reason == "match",
-                "reason": reason,
-                "username": user.username,
-                "user_id": user.pk.hex,
-                "address": f"192.0.{number // 250 % 250}.{number % 250}",
-                "spoof_score": chance.random(),
-                "distance": chance.random(),
-                "timings": timings,
-            }
-
-    # The ORM would take minutes, so it writes one row and SQL copies the other columns from that.
-    like = Attempt.objects.create(
-        client=client,
-        accepted=False,
-        source="client:1",
-        user_agent="python-requests/2.32.3",
-        spoof_threshold=0.5,
-        distance_threshold=0.5,
-        model_version="0" * 12,
-        embedder_version="dlib-00000000",
-    )
-    varied = next(rows())
-    columns = [field.column for field in Attempt._meta.fields]
-    values = ", ".join(f":{name}" if name in varied else name for name in columns)
-    table = Attempt._meta.db_table
-    with transaction.atomic():
-        connection.connection.execute("PRAGMA cache_size=-500000")
-        connection.connection.executemany(
-            f"INSERT INTO {table} ({', '.join(columns)}) "
-            f"SELECT {values} FROM {table} WHERE id = '{like.pk.hex}'",
-            rows(),
-        )
-    like.delete()
-    # The pages get a connection like any other, with the usual small cache.
-    connection.close()
 
 
 def measure(browser, path):
@@ -104,6 +41,7 @@ def measure(browser, path):
 def main(count):
     from django.test import Client as Browser
 
+    from benchmarks.seeding import fill
     from biometrics import state
     from biometrics.models import User
 
