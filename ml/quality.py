@@ -1,6 +1,7 @@
 """Stops a face that the gate could not judge fairly, and says what to change."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import cv2
 import numpy as np
@@ -12,6 +13,13 @@ from ml.resize import crop_square
 MIN_FACE_SIZE = 56
 MIN_BRIGHTNESS = 28
 MIN_SHARPNESS = 0.085
+
+
+class Advice(StrEnum):
+    TOO_SMALL = "The face is too small. Move closer."
+    TOO_DARK = "The face is too dark. Add light."
+    BLURRED = "The face is blurred. Hold still and clean the lens."
+    COLOURLESS = "The picture is greyscale or infrared. Use a colour camera."
 
 
 @dataclass(frozen=True)
@@ -33,15 +41,15 @@ def measure(image: Image, face: Face) -> Quality:
     )
 
 
-def advice(image: Image, face: Face) -> str | None:
+def advice(image: Image, face: Face) -> Advice | None:
     """What the person should change, or None if the face will do."""
     if face.size < MIN_FACE_SIZE:
-        return "The face is too small. Move closer."
+        return Advice.TOO_SMALL
     quality = measure(image, face)
     if quality.brightness < MIN_BRIGHTNESS:
-        return "The face is too dark. Add light."
+        return Advice.TOO_DARK
     if quality.sharpness < MIN_SHARPNESS:
-        return "The face is blurred. Hold still and clean the lens."
+        return Advice.BLURRED
     if quality.colourless:
-        return "The picture is greyscale or infrared. Use a colour camera."
+        return Advice.COLOURLESS
     return None

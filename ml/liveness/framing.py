@@ -4,6 +4,7 @@ from ml.arrays import Image
 from ml.detect import Face
 from ml.liveness.guidance import Guidance
 from ml.locate import Locator, Sighting, Unusable
+from ml.quality import MIN_BRIGHTNESS, Advice, measure
 from ml.resize import resize
 from ml.verdict import Verdict
 
@@ -11,9 +12,10 @@ SMALLEST_FACE = 96  # Pixels. A smaller one has too little texture to show its r
 _GLANCE_PIXELS = 19_200
 
 _ADVICE = {
-    "small": Guidance.MOVE_CLOSER,
-    "dark": Guidance.MORE_LIGHT,
-    "greyscale": Guidance.COLOUR_CAMERA,
+    Advice.TOO_SMALL: Guidance.MOVE_CLOSER,
+    Advice.TOO_DARK: Guidance.MORE_LIGHT,
+    Advice.BLURRED: Guidance.SHARPER,
+    Advice.COLOURLESS: Guidance.COLOUR_CAMERA,
 }
 
 
@@ -22,16 +24,16 @@ def look(locator: Locator, image: Image, near: Face | None, thorough: bool) -> S
     if near is None:
         faces = _glance(locator, image, 0) or _glance(locator, image, 0.25)
         if not faces:
-            return Guidance.SHOW_FACE
+            return _why_unseen(image)
         near, thorough = faces[0], thorough or len(faces) > 1
     found = locator.locate(image, None if thorough else near)
     if not isinstance(found, Unusable):
         return found
     if found.verdict is Verdict.NO_FACE:
-        return Guidance.SHOW_FACE
+        return _why_unseen(image)
     if found.verdict is Verdict.MULTIPLE_FACES:
         return Guidance.ONE_PERSON
-    return next((_ADVICE[word] for word in _ADVICE if word in found.advice), Guidance.SHARPER)
+    return _ADVICE[Advice(found.advice)]
 
 
 def placement(sighting: Sighting) -> Guidance | None:
@@ -45,6 +47,14 @@ def placement(sighting: Sighting) -> Guidance | None:
     if min(face.x, face.y, width - face.x, height - face.y) < 0.45 * face.size:
         return Guidance.CENTRE_FACE
     return None
+
+
+def _why_unseen(image: Image) -> Guidance:
+    """If a face in the middle would be too dark, there may well be one there."""
+    height, width = image.shape[:2]
+    middle = Face(width / 2, height / 2, min(height, width) / 2, 0)
+    dark = measure(image, middle).brightness < MIN_BRIGHTNESS
+    return Guidance.MORE_LIGHT if dark else Guidance.SHOW_FACE
 
 
 def _glance(locator: Locator, image: Image, margin: float) -> list[Face]:

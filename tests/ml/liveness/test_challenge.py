@@ -84,6 +84,8 @@ def test_the_state_is_small_survives_storage_and_ends_empty(gateless, matcher):
         (lambda image: moved(image, 2.3), Guidance.MOVE_BACK),
         (lambda image: moved(image, right=185), Guidance.CENTRE_FACE),
         (lambda image: image // 12, Guidance.MORE_LIGHT),
+        (lambda image: moved(image, 0.55) // 12, Guidance.MORE_LIGHT),
+        (lambda image: np.zeros_like(image), Guidance.MORE_LIGHT),
         (lambda image: cv2.GaussianBlur(image, (0, 0), 7), Guidance.SHARPER),
         (lambda image: image[..., [1, 1, 1]], Guidance.COLOUR_CAMERA),
         (lambda image: SolidHead().view(40), Guidance.LOOK_AT_CAMERA),
