@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from antispoof.models import GateVersion, Picture, TrainingRun
-from biometrics import challenges, hosted, links
+from biometrics import challenges, hosted, links, lockout
 from biometrics.models import Attempt, AuditEvent
 from biometrics.oidc import authorizations
 
@@ -25,6 +25,7 @@ def expire() -> None:
     now = timezone.now()
     _delete(Picture.objects.filter(expires_at__lte=now))
     _delete(Session.objects.filter(expire_date__lte=now))
+    _delete(lockout.idle())
     for model, days in (
         (Attempt, settings.FACEGATE_ATTEMPT_DAYS),
         (AuditEvent, settings.FACEGATE_AUDIT_DAYS),

@@ -16,15 +16,19 @@ from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from biometrics import usernames
+from biometrics.digests import digest
 from biometrics.models import Factor, Lockout, User
 
 FREE_FAILURES = 5
 FIRST_WAIT = 30
 LONGEST_WAIT = 15 * 60
 DISABLE_FACE_AFTER = 50
+# Resting this long earns fewer guesses than carrying on would.
+FORGET_PASSWORDS_AFTER = timedelta(days=1)
 POLL_SECONDS = 0.03
 STATE = ("failures", "total_failures", "locked_until", "disabled", "open_tries", "revision")
 
@@ -95,7 +99,8 @@ class Try:
 
 
 def subject_of(who: User | str) -> str:
-    return str(who.pk) if isinstance(who, User) else f"name:{usernames.normalize(who)}"[:300]
+    # A name that nobody has may be a password, typed into the wrong field.
+    return str(who.pk) if isinstance(who, User) else f"name:{digest(usernames.normalize(who))}"
 
 
 def reserve(counter: Counter, *, lifetime: float = 60, patience: float = 10) -> Try:
@@ -132,6 +137,12 @@ def reset(who: User | str, factor: Factor | None = None) -> None:
     (rows.filter(factor=factor) if factor else rows).delete()
 
 
+def idle() -> QuerySet[Lockout]:
+    """The counts to delete. Real names' go too, or a count's end would mark a name as unknown."""
+    since = timezone.now() - FORGET_PASSWORDS_AFTER
+    return Lockout.objects.filter(factor=Factor.PASSWORD, changed_at__lte=since)
+
+
 def wait_after(failures: int) -> int:
     """Seconds until the next try."""
     if failures < FREE_FAILURES:
@@ -166,4 +177,5 @@ def _store(row: Lockout) -> bool:
     """Write the row unless someone else has since it was read."""
     unchanged = Lockout.objects.filter(pk=row.pk, revision=row.revision)
     row.revision += 1
-    return bool(unchanged.update(**{name: getattr(row, name) for name in STATE}))
+    state = {name: getattr(row, name) for name in STATE}
+    return bool(unchanged.update(**state, changed_at=timezone.now()))

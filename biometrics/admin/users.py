@@ -82,6 +82,10 @@ class UserAdmin(AuditedAdmin):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.save(update_fields=["is_active"])
+        if not obj.is_active:
+            # Whoever had got in must not be back when the account is activated again.
+            obj.end_sessions()
+            obj.reset_links.all().delete()
         if "role" in form.changed_data:
             roles.assign(obj, form.cleaned_data["role"])
             audit.record(request, "set_role", obj, form.cleaned_data["role"])

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class Factor(models.TextChoices):
@@ -20,6 +21,7 @@ class Lockout(models.Model):
     # Try id -> [its deadline as a timestamp, total_failures when it was reserved]
     open_tries = models.JSONField(default=dict)
     revision = models.PositiveBigIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

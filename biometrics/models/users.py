@@ -1,3 +1,4 @@
+import secrets
 import uuid
 from typing import Any, ClassVar
 
@@ -44,6 +45,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("staff", default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    session_salt = models.CharField(max_length=16, blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -68,6 +70,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username = usernames.normalize(self.username)
         super().save(*args, **kwargs)
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.session_salt
+
+    def end_sessions(self) -> None:
+        """For good, half-finished ones too. `update_session_auth_hash` spares the caller's own."""
+        self.session_salt = secrets.token_hex(8)
+        User.objects.filter(pk=self.pk).update(session_salt=self.session_salt)
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from biometrics import lockout
+from biometrics import expiry, lockout
 from biometrics.lockout import Counter, LockedOut, TriesInFlight, Try, reserve
-from biometrics.models import Factor, Lockout
+from biometrics.models import Factor, Lockout, User
 
 pytestmark = pytest.mark.django_db
 
@@ -122,3 +122,25 @@ def test_parallel_tries_end_as_they_would_one_by_one(settle, admitted):
 
     with ThreadPoolExecutor(20) as pool:
         assert sum(pool.map(attempt, range(20))) == admitted
+
+
+def test_idle_password_counts_expire_alike_whether_or_not_the_name_exists(wait):
+    user = User.objects.create_user("grace")
+    face = Counter.of(user, Factor.FACE, "here")
+    for counter in (Counter.of(user, Factor.PASSWORD, "here"), PASSWORD, face):
+        fail(counter, 4)
+    wait(23 * 3600)
+    fail(Counter.of("eve", Factor.PASSWORD, "here"), 1)
+    expiry.expire()
+    assert Lockout.objects.count() == 4
+    wait(3600)
+    expiry.expire()
+    assert sorted(Lockout.objects.values_list("factor", "failures")) == [
+        ("face", 4),
+        ("password", 1),
+    ]
+
+
+def test_an_unknown_name_is_not_stored_since_it_may_be_a_mistyped_password():
+    fail(Counter.of("my secret phrase", Factor.PASSWORD, "here"), 1)
+    assert "secret" not in Lockout.objects.get().subject
