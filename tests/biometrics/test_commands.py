@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from biometrics import keys
-from biometrics.models import Client
+from biometrics.models import AuditEvent, Client, User
 from tests import pictures
 
 pytestmark = pytest.mark.django_db
@@ -103,3 +103,14 @@ def test_the_demo_accepts_the_owner_and_refuses_the_other_two(facegate):
     results = [line.split()[:2] for line in output.splitlines() if "spoof score" in line]
     assert results == [["accepted:", "match"], ["refused:", "no_match"], ["refused:", "spoof"]]
     assert "re-lit" in output
+
+
+def test_commands_that_grant_or_end_access_are_audited_without_their_secrets(facegate):
+    User.objects.create_user("ada")
+    key = facegate("create_key", "shop").strip()
+    facegate("revoke_key", key)
+    token = facegate("reset_user", "ada", "--erase-face").strip().rpartition("/")[2]
+    events = AuditEvent.objects.order_by("pk")
+    actions = ["create_key", "revoke_key", "reset_enrollment", "make_reset_link"]
+    assert [event.action for event in events] == actions
+    assert not any(text in str(list(events.values())) for text in (key, token, "'ada'"))

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils import timezone
 
-from biometrics import keys
+from biometrics import audit, keys
 from biometrics.management.base import StatefulCommand
 from biometrics.models import Client, Scope
 
@@ -50,9 +50,11 @@ class Command(StatefulCommand):
         expires_at = timezone.now() + timedelta(days=expires_in) if expires_in else None
         try:
             wanted = scopes.replace(",", " ").split()
-            return keys.create_key(client, wanted, expires_at, options["return_url"])
+            key = keys.create_key(client, wanted, expires_at, options["return_url"])
         except ValueError as error:
             raise CommandError(error) from error
+        audit.record(None, "create_key", keys.find_key(key), f"{client}: {' '.join(wanted)}")
+        return key
 
 
 def _client(name: str, site_accounts: bool) -> Client:

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from biometrics import erasure, links
+from biometrics import audit, erasure, links
 from biometrics.management.base import StatefulCommand
 from biometrics.models import User
 
@@ -35,4 +35,6 @@ class Command(StatefulCommand):
             raise CommandError(f"{name!r} is deactivated. Activate the account in the admin first.")
         if erase_face:
             erasure.erase_face(user)
+            audit.record(None, "reset_enrollment", user)
+        audit.record(None, "make_reset_link", user)
         return (url or settings.FACEGATE_URL or LOCAL_URL).rstrip("/") + links.reset(user)

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.db.models import Q
 
-from biometrics import keys
+from biometrics import audit, keys
 from biometrics.management.base import StatefulCommand
 from biometrics.models import ApiKey
 
@@ -23,6 +23,9 @@ class Command(StatefulCommand):
 
     def handle(self, *, key: str | None, client: str | None, **options: Any) -> str:
         chosen = Q(prefix=key[: keys.PREFIX_LENGTH]) if key else Q(client__name=client)
-        if count := keys.revoke(ApiKey.objects.filter(chosen)):
+        in_use = ApiKey.objects.filter(chosen, revoked_at=None)
+        for each in in_use:
+            audit.record(None, "revoke_key", each, each.prefix)
+        if count := keys.revoke(in_use):
             return f"Keys revoked: {count}"
         raise CommandError("No key in use matches.")
