@@ -38,7 +38,7 @@ STAGES = (
     ("decode", "Decode", "The pictures were read."),
     ("detect", "Detect", "One face was found."),
     ("quality", "Quality", "It is large, bright and sharp enough."),
-    ("challenge", "Challenge", ""),
+    ("challenge", "Challenge", "A solid head turned as it was asked to."),
     ("gate", "Spoof gate", "It looks live."),
     ("embed", "Embed", "The face was turned into numbers."),
     ("compare", "Compare", "The face is the enrolled one."),
@@ -50,7 +50,7 @@ def stages(attempt: Attempt) -> Iterator[Stage]:
     stop, why = ("", "") if attempt.accepted else STOPS.get(attempt.reason, challenge)
     state = "passed"
     for key, name, meaning in STAGES:
-        if key == "challenge" and stop != key:
+        if key == "challenge" and stop != key and key not in attempt.timings:
             continue
         if key == "compare" and attempt.kind == Attempt.Kind.ENROLL:
             name, meaning = "Store", "The template was encrypted and stored."

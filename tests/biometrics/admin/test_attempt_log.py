@@ -58,6 +58,12 @@ def test_the_page_of_an_attempt_says_where_it_stopped(api, ada, reviewer):
     assert f"{Attempt.objects.get(pk=attempt_id).spoof_score:.3f}" in stages[4].text
 
 
+def test_the_page_of_a_browsers_attempt_shows_the_challenge_that_it_passed(reviewer):
+    attempt = logged(timings={"challenge": 250})
+    stages = reviewer.get(f"{LOG}{attempt.pk}/change/").context["stages"]
+    assert ("Challenge", "passed", 250) in [(s.name, s.state, s.milliseconds) for s in stages]
+
+
 def test_every_refusal_is_explained_by_one_stage(reviewer):
     for reason in set(Reason.values) - {"match", "enrolled"}:
         stages = reviewer.get(f"{LOG}{logged(reason).pk}/change/").context["stages"]
