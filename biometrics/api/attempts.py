@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -58,7 +58,7 @@ class NewestFirst(CursorPagination):
         try:
             cursor = super().decode_cursor(request)
             if cursor and cursor.position is not None:
-                datetime.fromisoformat(str(cursor.position))
+                datetime.fromisoformat(str(cursor.position)).astimezone(UTC)
         except Exception as error:
             raise Problem("invalid_request", "cursor: Use one from `next`, unchanged.") from error
         return cursor

@@ -56,6 +56,7 @@ def test_filters(api, query, expected):
         {"reason": "typo"},
         {"username": "\0"},
         {"cursor": base64.b64encode(b"p=soon").decode()},
+        {"cursor": base64.b64encode(b"p=0001-01-01T00:00%2B10:00").decode()},
     ],
 )
 def test_a_bad_filter_is_named(api, query):
