@@ -1,5 +1,6 @@
 """Enroll a face: judge the photos, then store the template, the consent and the attempt as one."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from django.contrib.auth.hashers import make_password
@@ -8,7 +9,10 @@ from django.db import transaction
 from biometrics import attempts, engine, judging, pictures, usernames
 from biometrics.attempts import Origin
 from biometrics.models import Attempt, Template, User
+from biometrics.reasons import Reason
 from ml.timings import Timings
+
+DEACTIVATED = "The user is deactivated. An admin can activate them again."
 
 
 class AlreadyEnrolled(Exception):
@@ -61,9 +65,10 @@ def conclude(
     # The row lock puts parallel enrollments of one user in order.
     users = User.objects.select_for_update(no_key=True)
     identity = {"client": origin.owner, "username": usernames.normalize(username)}
-    if not decision.accepted:
-        user = users.filter(**identity).first()
-    else:
+    user = users.filter(**identity).first()
+    if user and not user.is_active:
+        decision = dataclasses.replace(decision, reason=Reason.NOT_ENROLLED, advice=DEACTIVATED)
+    if decision.accepted:
         if origin.owner:
             user, _ = users.get_or_create(**identity, defaults={"password": make_password(None)})
         else:

@@ -40,6 +40,7 @@ def label(picture: Picture, label: str, attack: str = "") -> None:
         if identity == Identity.STRANGER:
             expires_at = pictures.expiry(picture.created_at, accepted=False)
             row.update(identity=identity, label="", attack="", expires_at=expires_at)
+            picture.entries.all().delete()
     if identity == Identity.STRANGER:
         raise Unlabellable(MAY_BE_A_STRANGER)
     row.exclude(identity=Identity.STRANGER).update(

@@ -26,9 +26,9 @@ def is_allowed(user: User) -> bool:
 
 @transaction.atomic
 def withdraw(user: User) -> None:
-    """End the consent and delete the user's pictures, labelled or not."""
+    """End the consent and delete the pictures that it covered, labelled or not."""
     _consents(user).delete()
-    Picture.objects.filter(owner=user).delete()
+    Picture.objects.filter(owner=user, source=Picture.Source.ATTEMPT).delete()
 
 
 @transaction.atomic(savepoint=False)

@@ -65,7 +65,11 @@ class UserView(KeyView):
 
     @extend_schema(operation_id="erase_user", responses={204: None, **problems(404)})
     def delete(self, request: Request, username: str) -> Response:
-        """Erase the user, with their template and consents, and strip their attempts."""
+        """Erase the user, with their template and consents, and strip their attempts.
+
+        Attempts under a name that has no user are stripped too, though the answer is 404.
+        """
+        erasure.erase_name(valid_username(username), self.key.client)
         erasure.erase_user(self._find(username))
         return Response(status=204)
 

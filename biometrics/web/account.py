@@ -55,7 +55,7 @@ def revoke_browser(request: HttpRequest, user: User, device_id: UUID) -> HttpRes
 def picture_consent(request: HttpRequest, user: User) -> HttpResponse:
     wanted = "keep_pictures" in request.POST
     set_keeps_pictures(user, wanted)
-    kept, deleted = _("Pictures will be kept."), _("No pictures of you are kept.")
+    kept, deleted = _("Pictures will be kept."), _("No pictures of your attempts are kept.")
     messages.success(request, kept if wanted else deleted)
     return redirect("web:account")
 
@@ -102,6 +102,7 @@ def delete_face(request: HttpRequest, user: User) -> HttpResponse:
     if request.method != "POST":
         return render(request, "web/delete_face.html")
     erasure.erase_face(user)
+    auth.update_session_auth_hash(request, user)
     sessions.leave_device(request)
     messages.success(request, _("Your face is deleted. You now sign in with your password."))
     return redirect("web:account")

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
+from antispoof.models import Picture
 from biometrics import devices
 from biometrics.models import Attempt, Template, User
 from biometrics.web import wording
@@ -27,7 +28,8 @@ def everything(user: User) -> dict[str, Any]:
         "attempts": [describe(attempt) for attempt in user.attempts.select_related("client")],
         "pictures": [
             {"time": picture.created_at, "jpeg_base64": b64encode(picture.unseal()).decode()}
-            for picture in user.pictures.current()
+            # Any other may show whoever tried to get in, and is for staff alone.
+            for picture in user.pictures.current().filter(identity=Picture.Identity.VOUCHED)
         ],
     }
 

@@ -70,7 +70,9 @@ def test_a_face_that_the_gate_stopped_is_compared_before_it_counts_as_live(
 
     assert answer(reviewer, owner, "live").label == "live"
     assert answer(reviewer, stranger, "print").label == "spoof"
+    TrainingRun.objects.create().entries.create(picture=stranger, label="spoof", held_out=False)
     stranger = answer(reviewer, stranger, "live")
+    assert not stranger.entries.exists()
     assert (stranger.label, stranger.identity) == ("", "stranger")
     assert stranger.expires_at == stranger.created_at + timedelta(days=7)
 

@@ -6,7 +6,7 @@ from django.db import connection
 
 from biometrics.models import Attempt, Consent, Lockout, Template, User
 from tests import pictures
-from tests.fixtures.api import problem
+from tests.fixtures.api import Api, problem
 from tests.pictures import OWNER, OWNER_AGAIN, STRANGER
 
 
@@ -87,3 +87,22 @@ def test_erasure_leaves_nothing_in_the_bytes_on_disk(api, settings):
     assert on_disk() == [True, True]
     api.delete("/api/v1/users/ada-lovelace")
     assert on_disk() == [False, False]
+
+
+def test_erasure_reaches_someone_whose_enrollment_was_only_ever_refused(api):
+    other = Api("other")
+    for client in (api, other):
+        assert client.enroll("ada", pictures.blank()).status_code == 422
+
+    assert problem(api.delete("/api/v1/users/Ada")) == (404, "unknown_user")
+
+    assert list(api.client.attempts.values_list("username", "address")) == [("", None)]
+    assert other.client.attempts.get().username == "ada"
+
+
+def test_a_deactivated_user_cannot_be_given_a_face(api, ada):
+    User.objects.update(is_active=False)
+    template = Template.objects.get()
+    assert problem(api.enroll("ada", STRANGER, method="PUT")) == (422, "not_enrolled")
+    assert Template.objects.get() == template
+    assert not Attempt.objects.first().accepted

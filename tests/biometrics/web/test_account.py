@@ -2,9 +2,11 @@ from base64 import b64decode
 
 import pytest
 
-from biometrics import pictures, recovery_codes
+from antispoof.models import Picture
+from biometrics import links, pictures, recovery_codes
 from biometrics.models import Attempt, Challenge, Device, RecoveryCode, Template, User
 from biometrics.web import sessions
+from tests.fixtures.staff import stored
 from tests.fixtures.visitor import ENROLL, FACE, PASSWORD, Visitor, enrolled, said, stranger
 
 NEW = "a new pass phrase"
@@ -166,3 +168,36 @@ def test_a_name_or_a_user_agent_holding_html_stays_text(db, steady_challenges):
     ):
         page = visitor.get(url).text
         assert "&lt;img src=x&gt;" in page and "<img src=x>" not in page
+
+
+def test_the_download_holds_no_picture_that_may_be_of_someone_else(owner, member):
+    for identity in Picture.Identity:
+        stored(source="attempt", owner=member, identity=identity)
+    assert len(owner.get("/account/data/").json()["pictures"]) == 1
+
+
+def test_declining_pictures_of_attempts_spares_the_samples_that_an_admin_recorded(owner, member):
+    sample = stored("live", source="recording", owner=member)
+    stored("live", source="attempt", owner=member)
+    owner.post(ENROLL, {"consent": "on"})
+    assert list(Picture.objects.all()) == [sample]
+    owner.post("/account/face/delete/")
+    assert not Picture.objects.exists()
+
+
+def test_deleting_the_face_revives_no_session_that_enrolling_had_ended(visitor):
+    user = User.objects.create_user("ada", PASSWORD)
+    elsewhere = Visitor()
+    for browser in (elsewhere, visitor):
+        browser.give_password()
+    visitor.play(ENROLL, consent="on")
+    visitor.sign_in_with_code(user).post("/account/face/delete/")
+    assert visitor.signed_in and not elsewhere.signed_in
+
+
+def test_activating_an_account_again_revives_no_session_or_reset_link(owner, member, admin):
+    link, page = links.reset(member), f"/admin/biometrics/user/{member.pk}/change/"
+    admin.post(page, {"role": "user"})
+    admin.post(page, {"role": "user", "is_active": "on"})
+    assert (owner.signed_in, owner.get(link).status_code) == (False, 404)
+    assert owner.sign_in_with_code(member).signed_in
