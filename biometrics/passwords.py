@@ -28,18 +28,25 @@ def check(username: str, password: str, source: str) -> User | None:
     return None
 
 
-@transaction.atomic
-def change(user: User, password: str) -> None:
-    """Sessions are tied to the stored hash, so all of them end unless the caller renews its own."""
+def change(user: User, password: str) -> bool:
+    """Sessions are tied to the stored hash, so all of them end unless the caller renews its own.
+
+    False if the password was replaced since `user` was read: an intruder must not undo a reset.
+    """
+    as_read = User.objects.filter(pk=user.pk, password=user.password)
     user.set_password(password)
-    user.save(update_fields=["password"])
-    user.reset_links.all().delete()
+    with transaction.atomic():
+        if changed := as_read.update(password=user.password):
+            user.reset_links.all().delete()
+    return bool(changed)
 
 
 @transaction.atomic
 def reset(user: User, password: str) -> None:
-    """Change it, and forget all browsers. The face stays, and is still needed to sign in."""
-    change(user, password)
+    """Replace it, and forget all browsers. The face stays, and is still needed to sign in."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    user.reset_links.all().delete()
     devices.forget(user.devices.all())
     user.challenges.all().delete()
     lockout.reset(user, Factor.PASSWORD)

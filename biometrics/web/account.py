@@ -91,7 +91,9 @@ def change_password(request: HttpRequest, user: User) -> HttpResponse:
     form = NewPasswordForm(request.POST or None, user)
     if not form.is_valid():
         return render(request, "web/change_password.html", {"form": form})
-    passwords.change(user, form.cleaned_data["password"])
+    if not passwords.change(user, form.cleaned_data["password"]):
+        messages.warning(request, _("Your password was just changed elsewhere. Sign in again."))
+        return redirect("web:sign-in")
     auth.update_session_auth_hash(request, user)
     messages.success(request, _("Your password is changed, and your other sessions have ended."))
     return redirect("web:account")

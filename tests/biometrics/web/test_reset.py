@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.contrib.auth import password_validation
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
@@ -72,6 +73,15 @@ def test_a_link_works_once_and_still_leaves_the_face_to_pass(remembered, member,
     assert visitor.give_password(password=NEW).url == FACE
     assert not visitor.signed_in
     assert visitor.play().status_code == 200
+
+
+def test_a_change_that_was_under_way_cannot_undo_a_reset(visitor, member, monkeypatch):
+    visitor.sign_in_with_code(member)
+    monkeypatch.setattr(
+        password_validation, "validate_password", lambda *_: passwords.reset(member, NEW)
+    )
+    visitor.post("/account/password/", dict.fromkeys(NEW_TWICE, "the intruder's choice"))
+    assert has_password(NEW) and not visitor.signed_in
 
 
 def test_a_link_dies_when_replaced_or_expired_and_an_invitation_is_none(visitor, member):
