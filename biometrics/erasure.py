@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from biometrics import devices, lockout, pictures
-from biometrics.models import Attempt, Client, Factor, HostedSession, Template, User
+from biometrics.models import Attempt, Challenge, Client, Factor, HostedSession, Template, User
 
 
 @transaction.atomic
@@ -40,6 +40,7 @@ def erase_name(username: str, owner: Client | None) -> None:
     """Remove what was filed under a name that had no user, such as a refused enrollment."""
     _end_hosted_sessions(username, owner)
     same_owner = Q(client=owner) if owner else Q(client=None) | Q(client__site_accounts=True)
+    Challenge.objects.filter(same_owner, username=username).delete()
     _strip(Attempt.objects.filter(same_owner, username=username))
 
 

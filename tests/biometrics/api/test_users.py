@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from biometrics.models import Attempt, Consent, Lockout, Template, User
+from biometrics import challenges
+from biometrics.attempts import Origin
+from biometrics.models import Attempt, Challenge, Consent, Lockout, Template, User
 from tests import pictures
 from tests.fixtures.api import Api, problem
 from tests.pictures import OWNER, OWNER_AGAIN, STRANGER
@@ -98,6 +100,12 @@ def test_erasure_reaches_someone_whose_enrollment_was_only_ever_refused(api):
 
     assert list(api.client.attempts.values_list("username", "address")) == [("", None)]
     assert other.client.attempts.get().username == "ada"
+
+
+def test_erasure_reaches_a_first_enrollment_that_is_under_way(api):
+    challenges.begin_enrollment("ada", Origin("test", api.client), "holder", consent="Yes.")
+    api.delete("/api/v1/users/ada")
+    assert not Challenge.objects.exists()
 
 
 def test_a_deactivated_user_cannot_be_given_a_face(api, ada):
