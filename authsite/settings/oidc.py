@@ -23,3 +23,8 @@ OAUTH2_PROVIDER = {
     "COMPLIANT_BCP_RFC9700_PKCE_METHOD": True,
     "COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True,
 }
+
+# The toolkit's model points to one of its own pages, which are not routed.
+ABSOLUTE_URL_OVERRIDES = {
+    "oauth2_provider.application": lambda row: f"/admin/oidc/application/{row.pk}/change/"
+}

@@ -70,6 +70,12 @@ def test_every_refusal_is_explained_by_one_stage(reviewer):
         assert [stage.state for stage in stages].count("stopped") == 1
 
 
+def test_a_filter_that_the_database_cannot_take_is_a_bad_request(reviewer):
+    for query in ({"created_at__gte": "0001-01-01T00:00+10:00"}, {"reason__exact": "\0"}):
+        for path in (LOG, "/admin/attempts.csv"):
+            assert reviewer.get(path, query).status_code == 400
+
+
 def test_not_even_an_admin_can_change_the_log(admin):
     attempt = logged()
     for path in ("add/", f"{attempt.pk}/change/", f"{attempt.pk}/delete/"):

@@ -1,10 +1,11 @@
 from io import StringIO
 
 import pytest
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError, call_command
 
 from biometrics.oidc.models import Application
-from tests.fixtures.relying_party import CALLBACK, granted, refusal
+from tests.fixtures.relying_party import CALLBACK, RelyingParty, granted, refusal
 from tests.fixtures.staff import audited
 
 LIST = "/admin/oidc/application/"
@@ -84,3 +85,11 @@ def test_only_admins_see_applications_and_nobody_sees_the_toolkit(admin, reviewe
     assert reviewer.get(LIST).status_code == reviewer.post(f"{LIST}add/").status_code == 403
     assert admin.get(LIST).status_code == 200
     assert admin.get("/admin/oauth2_provider/application/").status_code == 404
+
+
+def test_the_admins_shortcut_to_an_application_leads_to_its_page(admin):
+    RelyingParty()
+    application = Application.objects.get()
+    kind = ContentType.objects.get_for_model(Application)
+    page = admin.get(f"/admin/r/{kind.pk}/{application.pk}/", follow=True)
+    assert page.context["original"] == application
