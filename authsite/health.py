@@ -21,5 +21,5 @@ def readyz(request: HttpRequest) -> JsonResponse:
         SecretRecord.objects.exists()
         engine.load()
     except Error:
-        return Problem("unavailable").response()
+        return Problem("unavailable", headers={"Retry-After": "5"}).response()
     return JsonResponse({"status": "ready"})

@@ -1,6 +1,8 @@
 """gunicorn, embedded: its own launcher would put the working directory on the import path."""
 
-import multiprocessing
+import gc
+import logging
+import os
 import socket
 import sys
 from collections.abc import Callable
@@ -10,12 +12,22 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
-from biometrics import engine
-from ml.networks.sources import ModelUnavailable
+from authsite.reception import Reception
+from biometrics import engine, rate_limits
 
-# Threads move bytes and wait on the database. Only one of a worker's threads infers at a time.
+# Threads wait on the database and write answers. Only one of a worker's threads infers at a time.
 THREADS = 8
+# Under the usual limit of 1,024 open files.
+CONNECTIONS = 900
+RESTARTED = "_FACEGATE_RESTARTED"
+
+
+class SiteLogger(Logger):
+    def setup(self, cfg: Any) -> None:
+        self.error_log.setLevel(logging.WARNING)
+        self.error_log.propagate = True
 
 
 class Server(BaseApplication):
@@ -23,15 +35,16 @@ class Server(BaseApplication):
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": workers,
-            "worker_class": "gthread",
+            "worker_class": Reception,
             "threads": THREADS,
+            "worker_connections": CONNECTIONS,
+            "keepalive": 30,
             "preload_app": True,
             "when_ready": lambda arbiter: announce(),
             "pre_fork": lambda arbiter, worker: connections.close_all(),
-            "post_worker_init": _load_models,
             "timeout": 120,
             "graceful_timeout": 10,
-            "loglevel": "warning",
+            "logger_class": SiteLogger,
             "proc_name": "facegate",
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
@@ -43,9 +56,13 @@ class Server(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> WSGIHandler:
-        # Import every view before the fork, so that workers share the memory.
+        """Runs before the fork, so that the workers share what it makes."""
         get_resolver().check()
-        return WSGIHandler()
+        rate_limits.counters()
+        application = WSGIHandler()
+        # The collector would otherwise write to, and so copy, every shared page.
+        gc.freeze()
+        return application
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -56,22 +73,16 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def prepare_models() -> bool:
-    """Fetch, convert and load them once in a child, so that this process forks with none."""
-    connections.close_all()
-    child = multiprocessing.get_context("fork").Process(target=_load_or_exit)
-    child.start()
-    child.join()
-    return child.exitcode == 0
+def load_models() -> None:
+    """Load them once for all workers. They own no threads, so they are safe to fork.
 
-
-def _load_or_exit() -> None:
-    try:
-        engine.load()
-    except ModelUnavailable as error:
-        sys.exit(str(error))
-
-
-def _load_models(worker: Any) -> None:
+    A worker that replaces a dead one then serves at once, even while the database is down.
+    """
     engine.load()
-    connections.close_all()
+    # Only converting imports onnx, and it leaves memory behind that each worker would inherit.
+    if "onnx" in sys.modules and RESTARTED not in os.environ:
+        connections.close_all()
+        sys.stdout.flush()
+        os.execve(
+            sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {RESTARTED: "1"}
+        )

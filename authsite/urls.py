@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from authsite import errors, first_admin, health
+from authsite import errors, first_admin, health, metrics
 
 urlpatterns = [
     path("", include("biometrics.api.urls")),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("biometrics.oidc.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics.show),
     path("setup/<token>", first_admin.create, name="first-admin"),
     path("admin/", include("biometrics.admin.urls")),
 ]

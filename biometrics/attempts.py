@@ -22,7 +22,7 @@ class Origin:
 
     @classmethod
     def of_request(cls, request: HttpRequest, source: str, client: Client | None = None) -> Self:
-        # Forwarded headers are the sender's own words, so only the peer's address is believed.
+        # authsite.proxies has already put a trusted proxy's word for the sender here.
         address = request.META.get("REMOTE_ADDR") or None
         user_agent = request.META.get("HTTP_USER_AGENT", "").replace("\0", "")[:256]
         return cls(source, client, address, user_agent)

@@ -1,4 +1,4 @@
-"""This process's models, loaded on first use, which in the server is after the fork."""
+"""This process's models, loaded on first use."""
 
 import threading
 from collections.abc import Iterator

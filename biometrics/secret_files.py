@@ -4,9 +4,9 @@ import hashlib
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from enum import StrEnum
-from functools import cache
 from pathlib import Path
 
 from django.apps import apps
@@ -38,9 +38,11 @@ def path_of(secret: Secret) -> Path:
     return settings.FACEGATE_HOME / "secrets" / f"{secret}.key"
 
 
-@cache
 def read_keys(secret: Secret) -> tuple[bytes, ...]:
-    """Return a secret's keys, creating the first unless the database has known one."""
+    """Return a secret's keys, creating the first unless the database has known one.
+
+    The file is read each time, so that running workers follow a rotation.
+    """
     path = path_of(secret)
     if not path.exists():
         # Looked for twice, since another process may create and record it meanwhile.
@@ -83,12 +85,32 @@ def check_secrets() -> None:
 
 def write_once(path: Path, text: str) -> None:
     """Create a private file whole. Of several racing writers, the first wins."""
+    with _draft(path, text) as draft, suppress(FileExistsError):
+        path.hardlink_to(draft)
+
+
+def write_keys(secret: Secret, keys: Iterable[bytes]) -> None:
+    with _draft(path_of(secret), "\n".join(key.hex() for key in keys)) as draft:
+        draft.replace(path_of(secret))
+
+
+@contextmanager
+def _draft(path: Path, text: str) -> Iterator[Path]:
+    """A key must be on the disk, under its name, before anything is sealed with it."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        print(text, file=draft, flush=True)
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):
-            path.hardlink_to(draft.name)
+    descriptor, name = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "w") as file:
+            print(text, file=file, flush=True)
+            os.fsync(descriptor)
+        yield Path(name)
+    finally:
+        Path(name).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
 
 
 def _is_whole(secret: Secret, key: bytes) -> bool:

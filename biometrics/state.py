@@ -1,6 +1,9 @@
 """Bring FACEGATE_HOME and the database to where a command can use them."""
 
 import fcntl
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -13,15 +16,31 @@ from biometrics.secret_files import check_secrets
 
 
 def prepare() -> None:
-    with (settings.FACEGATE_HOME / "prepare.lock").open("w") as lock:
-        # A first `serve` and a first `create_key` often start together.
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    # A first `serve` and a first `create_key` often start together.
+    with exclusive("prepare"):
         if connection.vendor == "sqlite":
             _create_privately(Path(connection.settings_dict["NAME"]))
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         check_secrets()
+
+
+@contextmanager
+def exclusive(job: str) -> Iterator[None]:
+    """Wait until no other process of this site, on any host, is at the same job."""
+    if connection.vendor == "postgresql":
+        number = zlib.crc32(f"facegate {job}".encode())
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [number])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [number])
+    else:
+        with (settings.FACEGATE_HOME / f"{job}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
 
 def is_prepared() -> bool:

@@ -2,11 +2,13 @@
 
 # ruff: noqa: F403
 from .accounts import *
+from .address import *
 from .api import *
 from .apps import *
 from .database import *
 from .faces import *
 from .home import *
+from .limits import *
 from .logs import *
 from .oidc import *
 from .pages import *

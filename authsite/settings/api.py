@@ -20,6 +20,3 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
-
-# The `iss` of the tokens that a verification returns.
-FACEGATE_ISSUER = "facegate"

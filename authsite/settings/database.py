@@ -17,6 +17,10 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
             "PRAGMA secure_delete=ON; PRAGMA journal_mode=PERSIST; PRAGMA journal_size_limit=0"
         ),
     }
+else:
+    # A database host that has vanished must fail a request in seconds, not hold its thread.
+    _patience = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+    _database["OPTIONS"] = _patience | _database.get("OPTIONS", {})
 
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

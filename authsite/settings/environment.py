@@ -1,3 +1,5 @@
+import math
+
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
@@ -15,3 +17,8 @@ def number(name: str, low: float, high: float) -> float | None:
     except ValueError:
         pass
     raise ImproperlyConfigured(f"{name} must be a number from {low:g} to {high:g}, not {text!r}.")
+
+
+def whole_number(name: str, low: int, high: int, *, default: int) -> int:
+    value = number(name, low, high)
+    return default if value is None else math.ceil(value)

@@ -3,14 +3,10 @@ from django.utils.functional import lazy
 
 from biometrics.secret_files import Secret, read_keys
 
-from .environment import env
-
 DEBUG = False
 
 # Lazy, because only the database knows whether a missing secret is new or lost.
 SECRET_KEY = lazy(lambda: read_keys(Secret.SESSIONS)[0].hex(), str)()
-
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FACEGATE_ALLOWED_HOSTS", default=[])]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -21,3 +17,10 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     },
 }
+
+SILENCED_SYSTEM_CHECKS = [
+    # Usernames are unique within a client, and the backend looks only among site accounts.
+    "auth.W004",
+    # HSTS preloading takes months to undo, so it is for the domain's owner to ask for.
+    "security.W021",
+]

@@ -5,8 +5,6 @@ from .environment import env
 LOGIN_URL = "web:sign-in"
 LOGOUT_REDIRECT_URL = "web:home"
 
-FACEGATE_URL = env.str("FACEGATE_URL", default="").rstrip("/")
-
 FACEGATE_SIGN_UP = env.str("FACEGATE_SIGN_UP", default="") or "local"
 if FACEGATE_SIGN_UP not in ("local", "open", "invitation"):
     raise ImproperlyConfigured(

@@ -10,7 +10,7 @@ from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from biometrics import keys
+from biometrics import keys, rate_limits
 from biometrics.api.problems import MAX_REQUEST_BYTES, Problem
 from biometrics.attempts import Origin
 from biometrics.models import ApiKey, Scope
@@ -22,7 +22,9 @@ class BearerKey(BaseAuthentication):
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         key = keys.find_key(secret.strip()) if scheme.lower() == "bearer" else None
         if key is None:
+            rate_limits.charge_address(request._request)
             raise Problem("invalid_key", headers={"WWW-Authenticate": "Bearer"})
+        rate_limits.charge_key(key)
         return None, key
 
 
@@ -64,8 +66,6 @@ class KeyView(APIView):
         self._check_scope("GET" if request.method == "HEAD" else str(request.method))
 
         length = request.META.get("CONTENT_LENGTH", "")
-        if not length and "HTTP_TRANSFER_ENCODING" in request.META:
-            raise Problem("length_required")
         if length.isdecimal() and int(length) > MAX_REQUEST_BYTES:
             raise Problem("request_too_large")
         request._request.upload_handlers = [InMemoryUploads(limit=MAX_REQUEST_BYTES)]

@@ -42,5 +42,5 @@ def problems(*statuses: int) -> dict[Any, OpenApiResponse]:
     """Schema entries for these errors, and for those that any call can meet."""
     return {
         (status, CONTENT_TYPE): OpenApiResponse(ProblemSerializer, HTTPStatus(status).phrase)
-        for status in sorted({400, 401, 403, 503, *statuses})
+        for status in sorted({400, 401, 403, 408, 429, 503, *statuses})
     }

@@ -13,12 +13,13 @@ from rest_framework import exceptions
 from biometrics.engine import Overloaded
 from biometrics.enrollment import AlreadyEnrolled
 from biometrics.lockout import LockedOut
+from biometrics.rate_limits import RateLimited
 from ml.decode import MAX_BYTES, BadImage, ImageTooLarge
 
 CONTENT_TYPE = "application/problem+json"
 MAX_IMAGES = 5
-# Room for that many of the largest images, in base64 with line breaks.
-MAX_REQUEST_BYTES = MAX_IMAGES * MAX_BYTES * 3 // 2
+# Room for that many phone photos, or for two of the largest images in base64.
+MAX_REQUEST_BYTES = 64 << 20
 
 PROBLEMS = {
     "invalid_request": (400, "The request is not valid."),
@@ -31,6 +32,7 @@ PROBLEMS = {
     "unknown_user": (404, "This client has no such user."),
     "unknown_session": (404, "This client has no such session, or it is too old to read."),
     "method_not_allowed": (405, "This address does not take that method."),
+    "request_timeout": (408, "The request arrived too slowly."),
     "already_enrolled": (409, "The user is already enrolled. Use PUT to replace the face."),
     "not_enrolled": (409, "This client has no active user of that name with a face."),
     "length_required": (411, "Send a Content-Length header, not a chunked body."),
@@ -41,6 +43,7 @@ PROBLEMS = {
     ),
     "unsupported_media_type": (415, "Send multipart/form-data or application/json."),
     "locked_out": (429, "Too many failed tries. Wait, then try again."),
+    "rate_limited": (429, "Too many requests. Wait a minute, then try again."),
     "server_error": (500, "Something went wrong on the server. Nobody was accepted."),
     "overloaded": (503, "The server is too busy. Try again shortly."),
     "unavailable": (503, "The database can't be used. Try again shortly."),
@@ -98,6 +101,8 @@ def _translate(error: Exception) -> Problem | None:
             return Problem("face_disabled")
         case LockedOut():
             return Problem("locked_out", headers={"Retry-After": str(error.retry_after)})
+        case RateLimited():
+            return Problem("rate_limited", headers={"Retry-After": str(error.retry_after)})
         case Overloaded():
             return Problem("overloaded", headers={"Retry-After": "1"})
         case OperationalError() | InterfaceError():

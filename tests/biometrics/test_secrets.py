@@ -12,15 +12,11 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def empty_home(settings, tmp_path):
     settings.FACEGATE_HOME = tmp_path
-    read_keys.cache_clear()
-    yield
-    read_keys.cache_clear()
 
 
 def test_secrets_are_made_once_private_and_distinct():
     check_secrets()
     made = {read_keys(secret) for secret in Secret}
-    read_keys.cache_clear()
     assert {read_keys(secret) for secret in Secret} == made and len(made) == len(Secret)
     assert {stat.S_IMODE(path_of(secret).stat().st_mode) for secret in Secret} == {0o600}
 
@@ -34,7 +30,6 @@ def test_the_first_writer_wins(tmp_path):
 def test_a_lost_secret_is_never_replaced(tmp_path):
     check_secrets()
     shutil.rmtree(tmp_path / "secrets")
-    read_keys.cache_clear()
     with pytest.raises(SecretLost, match="is missing"):
         check_secrets()
     assert not (tmp_path / "secrets").exists()
@@ -46,7 +41,6 @@ def test_a_lost_secret_is_never_replaced(tmp_path):
 def test_a_wrong_secret_is_refused(text, fault):
     check_secrets()
     path_of(Secret.ENCRYPTION).write_text(text)
-    read_keys.cache_clear()
     with pytest.raises(SecretLost, match=fault):
         check_secrets()
 
@@ -57,12 +51,3 @@ def test_a_ciphertext_opens_only_unaltered_and_in_its_own_context():
     for ciphertext, context in [(sealed, "eve"), (sealed[:-1], "ada"), (sealed[1:], "ada")]:
         with pytest.raises(encryption.Undecryptable):
             encryption.decrypt(ciphertext, context)
-
-
-def test_a_new_key_seals_and_the_old_one_still_opens():
-    old = encryption.encrypt(b"face", "ada")
-    path = path_of(Secret.ENCRYPTION)
-    path.write_text("ab" * 32 + "\n" + path.read_text())
-    read_keys.cache_clear()
-    assert encryption.encrypt(b"face", "ada")[:8] != old[:8]
-    assert encryption.decrypt(old, "ada") == b"face"

@@ -14,7 +14,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from authsite import first_admin, server, supervisor
+from authsite import first_admin, metrics, server, supervisor
 from biometrics.management.base import StatefulCommand, cores
 
 MOST_DEFAULT_WORKERS = 8
@@ -59,8 +59,7 @@ class Command(StatefulCommand):
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         listener = _bind(host, port)
-        if not server.prepare_models():
-            raise CommandError("The models are not ready, and facegate never serves without them.")
+        server.load_models()
 
         settings.FACEGATE_ON_LOOPBACK = ip_address(listener.getsockname()[0]).is_loopback
         if host in EVERY_ADDRESS:
@@ -69,7 +68,8 @@ class Command(StatefulCommand):
         name = f"[{host}]" if ":" in host else host
         settings.ALLOWED_HOSTS.append(name)
         greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}")
-        with nullcontext() if options["web_only"] else supervisor.background_tasks(listener):
+        background = nullcontext() if options["web_only"] else supervisor.background_tasks(listener)
+        with background, metrics.collected():
             server.Server(listener, workers, lambda: print(greeting, flush=True)).run()
 
 
@@ -82,9 +82,12 @@ def _bind(host: str, port: int) -> socket.socket:
         raise CommandError(f"Can't listen on {host}, port {port}: {error}") from error
 
 
-def _greeting(url: str) -> str:
+def _greeting(local_url: str) -> str:
+    url = settings.FACEGATE_URL or local_url
     api = f"{url}/api/v1"
-    text = f"facegate is serving on {url}\nAPI docs: {api}/docs\nState: {settings.FACEGATE_HOME}"
+    text = (
+        f"facegate is serving on {local_url}\nAPI docs: {api}/docs\nState: {settings.FACEGATE_HOME}"
+    )
     if link := first_admin.link():
         text += "\n" + FIRST_STEPS.format(url=url, api=api, link=link, facegate=_own_command())
     return text
