@@ -229,13 +229,11 @@ def test_a_new_key_signs_and_the_old_one_still_verifies(notes, browser):
     text = path.read_text()
     try:
         path.write_text(f"{secret_files.new_key(Secret.OPENID).hex()}\n{text}")
-        secret_files.read_keys.cache_clear()
         new = notes.tokens(browser, id_token_hint=old["id_token"])
         assert new["id_token"].partition(".")[0] != old["id_token"].partition(".")[0]
         assert notes.claims(new)["sub"] == notes.claims(old)["sub"]
     finally:
         path.write_text(text)
-        secret_files.read_keys.cache_clear()
 
 
 def test_a_users_download_lists_their_applications(notes, browser):
