@@ -46,7 +46,9 @@ def report(title: str, pipeline: Pipeline, examples: Iterable[Example]) -> None:
         if count + right[truth]
     ]
     alone = {
-        part: [round(100 * rate, 1) for rate in (rates["apcer"], rates["bpcer"]) if rate is not None]
+        part: [
+            round(100 * rate, 1) for rate in (rates["apcer"], rates["bpcer"]) if rate is not None
+        ]
         for part, rates in figures["by_part"].items()
     }
     stopped = {truth: counts for truth, counts in figures["stopped_before_gate"].items() if counts}
@@ -109,7 +111,9 @@ def main() -> None:
     report("head-turns", pipeline, photos(data.glob("head-turns/*/*/pan?[01]?_tilt?[01]?.jpg")))
     for video in sorted(data.glob("videos/*.mp4")):
         spoof = "replay" in video.name
-        report(video.name, pipeline, (Example(frame, spoof, "") for frame in read_frames(video, 40)))
+        report(
+            video.name, pipeline, (Example(frame, spoof, "") for frame in read_frames(video, 40))
+        )
 
 
 if __name__ == "__main__":
