@@ -18,17 +18,14 @@ def represent(photo):
 
 @contextmanager
 def serve(peers, workers, log):
-    """Yields its address. A lone worker may use both cores."""
-    variables = environment(peers)
-    if workers == 1:
-        variables |= {name: "2" for name in variables if "THREADS" in name}
+    """Yields its address. Each worker has one thread, since thread pools would fight."""
     with socket.create_server(("127.0.0.1", 0)) as listener, log.open("w") as file:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         options = [f"--workers={workers}", f"--bind=fd://{listener.fileno()}", "--timeout=300"]
         process = subprocess.Popen(
             [peers / "bin/gunicorn", *options, "--no-control-socket", APPLICATION],
             cwd=log.parent,
-            env=variables,
+            env=environment(peers),
             pass_fds=[listener.fileno()],
             stdout=file,
             stderr=file,

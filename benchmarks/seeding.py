@@ -9,10 +9,15 @@ import numpy as np
 from django.db import connection, transaction
 from django.utils import timezone
 
+from antispoof.models import Picture
+from antispoof.samples import picture_of
 from biometrics import encryption
 from biometrics.models import Attempt, Client, Consent, Lockout, Template, User
+from ml.image_files import read_image
+from ml.locate import Locator
 from ml.matching import templates
 from ml.matching.embedders import DIMENSIONS
+from ml.portraits import COLLINS
 
 ATTEMPTS_PER_USER = 10
 
@@ -21,6 +26,21 @@ def fill(attempts):
     """The client "shop" gets a tenth as many users, from user-0 up. No face matches theirs."""
     client, _ = Client.objects.get_or_create(name="shop")
     _log(client, _enroll(client, attempts // ATTEMPTS_PER_USER), attempts)
+
+
+def keep_pictures(count):
+    """Half of them are labelled, and half wait for review."""
+    sighting = Locator.load().locate(read_image(COLLINS))
+    with transaction.atomic():
+        for number in range(count):
+            label = ("", "live", "", "spoof")[number % 4]
+            picture_of(
+                sighting,
+                source=Picture.Source.IMPORT,
+                group=f"recording-{number % 20}",
+                label=label,
+                labelled_at=timezone.now() if label else None,
+            ).save(force_insert=True)
 
 
 def _enroll(client, count):

@@ -9,7 +9,7 @@ from benchmarks.processes import megabytes, workers_of
 from benchmarks.traffic import Caller, drive, upload
 
 CLIENTS = 16
-PEER_WORKERS = (1, 2, 3)
+PEER_WORKERS = (2, 3, 4)
 
 
 def enroll(url, key, frames, users):
@@ -33,7 +33,7 @@ def rates(servers, calls, peers, folder, rounds, seconds):
             peer = deepface_server.serve(peers, workers, folder / f"deepface-{workers}.log")
             urls["deepface", workers] = stack.enter_context(peer)
         theirs = {frame: deepface_server.represent(frame.read_bytes()) for frame in calls}
-        with closing(Caller(urls["deepface", 1])) as caller:
+        with closing(Caller(urls["deepface", PEER_WORKERS[0]])) as caller:
             passed = [frame for frame in calls if caller.passes(theirs[frame])]
         jobs = {"facegate": [*map(calls.get, passed)], "deepface": [*map(theirs.get, passed)]}
         # DeepFace loads its models at each worker's first request.
