@@ -8,9 +8,10 @@ from tests.fixtures.site import Site
 
 
 def new_site(folder, **variables):
-    """With each request logged, as on a site that has a public address."""
+    """It logs each request, as a public site does, and keeps its bytecode, as after pip."""
     folder.mkdir()
-    return Site(folder, variables={"FACEGATE_LOG_LEVEL": "info", **variables})
+    usual = {"FACEGATE_LOG_LEVEL": "info", "PYTHONDONTWRITEBYTECODE": ""}
+    return Site(folder, variables=usual | variables)
 
 
 def call_in(site, function, *arguments):
