@@ -10,9 +10,12 @@ from django.utils import timezone
 from biometrics import return_urls
 from biometrics.digests import digest
 from biometrics.models import ApiKey, Client, Scope
+from biometrics.prepared import Select, Slot
 
 PREFIX_LENGTH = 11
 CHANGING_SCOPES = {Scope.ENROLL, Scope.ERASE}
+
+_BY_DIGEST = Select(ApiKey.objects.filter(digest=Slot(ApiKey, "digest")), related="client")
 
 
 def create_key(
@@ -40,11 +43,8 @@ def create_key(
 
 def find_key(key: str) -> ApiKey | None:
     """Return the record of a key that is neither revoked nor expired."""
-    try:
-        record = ApiKey.objects.select_related("client").get(digest=digest(key))
-    except ApiKey.DoesNotExist:
-        return None
-    return record if record.is_valid else None
+    record = _BY_DIGEST.one(digest=digest(key))
+    return record if record and record.is_valid else None
 
 
 def revoke(keys: QuerySet[ApiKey]) -> int:

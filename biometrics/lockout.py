@@ -11,17 +11,18 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from django.db import DatabaseError
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from biometrics import usernames
 from biometrics.digests import digest
 from biometrics.models import Factor, Lockout, User
+from biometrics.prepared import Select, Update, slots
 
 FREE_FAILURES = 5
 FIRST_WAIT = 30
@@ -30,7 +31,12 @@ DISABLE_FACE_AFTER = 50
 # Resting this long earns fewer guesses than carrying on would.
 FORGET_PASSWORDS_AFTER = timedelta(days=1)
 POLL_SECONDS = 0.03
-STATE = ("failures", "total_failures", "locked_until", "disabled", "open_tries", "revision")
+STATE = ("failures", "total_failures", "locked_until", "disabled", "open_tries", "changed_at")
+
+_ROW = Select(Lockout.objects.filter(**slots(Lockout, "subject", "factor", "source")))
+_STORE = Update(
+    Lockout.objects.filter(**slots(Lockout, "id", "revision")), STATE, revision=F("revision") + 1
+)
 
 
 class LockedOut(Exception):
@@ -87,15 +93,14 @@ class Try:
             raise
 
     def _settle(self, outcome: Callable[[Lockout, int], None]) -> None:
-        rows = Lockout.objects.filter
-        row = copy.copy(self.last_seen) or rows(**asdict(self.counter)).first()
+        row = copy.copy(self.last_seen) or _ROW.one(**vars(self.counter))
         while row and self.id in row.open_tries:
             row.open_tries = dict(row.open_tries)
             _, total_at_start = row.open_tries.pop(self.id)
             outcome(row, total_at_start)
             if _store(row):
                 return
-            row = rows(pk=row.pk).first()
+            row = Lockout.objects.filter(pk=row.pk).first()
 
 
 def subject_of(who: User | str) -> str:
@@ -111,7 +116,7 @@ def reserve(counter: Counter, *, lifetime: float = 60, patience: float = 10) -> 
     """
     give_up_at = time.monotonic() + patience
     while True:
-        row, _ = Lockout.objects.get_or_create(**asdict(counter))
+        row = _ROW.one(**vars(counter)) or Lockout.objects.get_or_create(**vars(counter))[0]
         now = timezone.now()
         if _fail_abandoned(row, now):
             _store(row)
@@ -175,7 +180,7 @@ def _fail_abandoned(row: Lockout, now: datetime) -> bool:
 
 def _store(row: Lockout) -> bool:
     """Write the row unless someone else has since it was read."""
-    unchanged = Lockout.objects.filter(pk=row.pk, revision=row.revision)
+    row.changed_at = timezone.now()
+    stored = _STORE.run(**vars(row))
     row.revision += 1
-    state = {name: getattr(row, name) for name in STATE}
-    return bool(unchanged.update(**state, changed_at=timezone.now()))
+    return bool(stored)

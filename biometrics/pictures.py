@@ -9,10 +9,14 @@ from django.db.models import QuerySet
 from antispoof.models import Picture
 from biometrics.decisions import Decision
 from biometrics.models import Attempt, Consent, User
+from biometrics.prepared import Select, Slot
 from biometrics.reasons import Reason
 
 # A live face that is not the user's may belong to someone who agreed to nothing.
 STRANGERS = frozenset({Reason.NO_MATCH, Reason.DIFFERENT_PEOPLE, Reason.FACE_CHANGED})
+
+_keeping = Consent.objects.filter(purpose=Consent.Purpose.KEEP_IMAGES)
+_LOCKED_CONSENT = Select(_keeping.select_for_update().filter(user=Slot(Consent, "user")))
 
 
 def allow(user: User, wording: str) -> None:
@@ -34,7 +38,7 @@ def withdraw(user: User) -> None:
 @transaction.atomic(savepoint=False)
 def keep(attempt: Attempt, decision: Decision) -> None:
     # The row lock makes a parallel withdrawal wait, so that it finds this picture too.
-    if not attempt.user or not _consents(attempt.user).select_for_update().exists():
+    if not attempt.user or not _LOCKED_CONSENT.one(user=attempt.user_id):
         return
     from antispoof.samples import picture_of  # Commands that keep no picture skip its imports.
 
@@ -67,4 +71,4 @@ def expiry(taken_at: datetime, *, accepted: bool) -> datetime:
 
 
 def _consents(user: User) -> QuerySet[Consent]:
-    return Consent.objects.filter(user=user, purpose=Consent.Purpose.KEEP_IMAGES)
+    return _keeping.filter(user=user)

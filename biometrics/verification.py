@@ -8,10 +8,18 @@ from biometrics import attempts, engine, journal, judging, lockout, usernames
 from biometrics.attempts import Origin
 from biometrics.decisions import Decision
 from biometrics.models import Attempt, Client, Factor, Template, User
+from biometrics.prepared import Select, Slot
 from biometrics.reasons import FAILURES, Reason
 from ml.timings import Timings
 
 VERIFY = Attempt.Kind.VERIFY
+
+_active = Template.objects.filter(user__is_active=True)
+_named = _active.filter(user__username=Slot(User, "username"))
+_OF_CLIENT = Select(_named.filter(user__client=Slot(User, "client")), related="user")
+_OF_SITE = Select(_named.filter(user__client=None), related="user")
+# The row lock makes an erasure wait for this attempt, so that it can't miss it.
+_LOCKED = Select(_active.select_for_update(of=("self",)).filter(user=Slot(Template, "user")))
 
 
 @journal.reused()
@@ -36,12 +44,8 @@ def verify(username: str, files: Sequence[bytes], origin: Origin) -> Attempt:
 
 def find_template(username: str, owner: Client | None) -> Template | None:
     """The template of an active user, with the user loaded."""
-    try:
-        return Template.objects.select_related("user").get(
-            user__client=owner, user__username=usernames.normalize(username), user__is_active=True
-        )
-    except Template.DoesNotExist:
-        return None
+    name = usernames.normalize(username)
+    return _OF_CLIENT.one(username=name, client=owner.pk) if owner else _OF_SITE.one(username=name)
 
 
 def reserve_try(
@@ -77,7 +81,5 @@ def conclude(
 
 
 def _still_enrolled(user: User) -> bool:
-    # The row lock makes an erasure wait for this attempt, so that it can't miss it.
-    rows = Template.objects.select_for_update(of=("self",)).filter(user=user, user__is_active=True)
     # A query that waited for a replaced row can't see its successor, but the next one does.
-    return rows.exists() or rows.exists()
+    return bool(_LOCKED.one(user=user.pk) or _LOCKED.one(user=user.pk))
