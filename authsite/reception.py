@@ -21,6 +21,7 @@ from gunicorn.http.errors import ParseException
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from authsite import errors, metrics
+from authsite.backlogs import Backlog
 from biometrics.api.problems import MAX_REQUEST_BYTES
 
 HEAD_END = b"\r\n\r\n"
@@ -50,6 +51,8 @@ class Arrival:
 
 class Reception(ThreadWorker):
     """Everything here runs on the event loop's thread, apart from `_answer`."""
+
+    backlog: Backlog
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -171,6 +174,9 @@ class Reception(ThreadWorker):
             # A pipelined request, which its sender repeats on seeing the close (RFC 9112, 9.3.2).
             arrival.received.truncate(arrival.length)
             arrival.request.force_close()
+        self.backlog.report(len(self.admitted) + 1)
+        if self.backlog.is_uneven():
+            arrival.request.force_close()
         arrival.received.seek(0)
         arrival.request.body = arrival.received
         future = self.tpool.submit(self._answer, arrival)
@@ -193,6 +199,7 @@ class Reception(ThreadWorker):
 
     def _answered(self, arrival: Arrival, future: Future[bool]) -> None:
         del self.admitted[future]
+        self.backlog.report(len(self.admitted))
         if future.result():
             self._release(arrival)
             self.finish_request(arrival.conn, future)

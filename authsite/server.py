@@ -1,8 +1,10 @@
 """gunicorn, embedded: its own launcher would put the working directory on the import path."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import socket
 import sys
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from authsite.backlogs import Backlogs
 from authsite.reception import Reception
 from biometrics import engine, rate_limits
 
@@ -21,6 +24,7 @@ from biometrics import engine, rate_limits
 THREADS = 8
 # Under the usual limit of 1,024 open files.
 CONNECTIONS = 900
+M_ARENA_MAX = -8
 RESTARTED = "_FACEGATE_RESTARTED"
 
 
@@ -41,7 +45,7 @@ class Server(BaseApplication):
             "keepalive": 30,
             "preload_app": True,
             "when_ready": lambda arbiter: announce(),
-            "pre_fork": lambda arbiter, worker: connections.close_all(),
+            "pre_fork": self._before_fork,
             "timeout": 120,
             "graceful_timeout": 10,
             "logger_class": SiteLogger,
@@ -49,6 +53,7 @@ class Server(BaseApplication):
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
         }
+        self.backlogs = Backlogs(workers)
         super().__init__()
 
     def load_config(self) -> None:
@@ -62,7 +67,20 @@ class Server(BaseApplication):
         application = WSGIHandler()
         # The collector would otherwise write to, and so copy, every shared page.
         gc.freeze()
+        _keep_the_heap_small()
         return application
+
+    def _before_fork(self, arbiter: Any, worker: Reception) -> None:
+        connections.close_all()
+        worker.backlog = self.backlogs.join(each.backlog for each in arbiter.WORKERS.values())
+
+
+def _keep_the_heap_small() -> None:
+    """glibc gives each thread a heap, and each heap would keep one inference's worth of memory."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_ARENA_MAX, 1)
+        libc.malloc_trim(0)
 
 
 def bind(host: str, port: int) -> socket.socket:
