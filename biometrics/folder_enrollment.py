@@ -10,8 +10,10 @@ from biometrics import engine, enrollment, usernames
 from biometrics.api.problems import MAX_IMAGES
 from biometrics.attempts import Origin
 from biometrics.models import Client, User
+from biometrics.reasons import Reason
 from ml.decode import BadImage, decode
 from ml.image_files import read_bytes
+from ml.locate import Unusable
 from ml.verdict import Verdict
 
 
@@ -51,17 +53,19 @@ def _enroll(name: str, paths: Sequence[Path], origin: Origin, consent: str) -> O
     if not files:
         return Outcome(name, Status.REFUSED, "The folder has no usable photo.", remarks)
     try:
-        attempt = enrollment.enroll(name, files, origin, consent=consent)
+        attempt = enrollment.enroll(name, list(files.values()), origin, consent=consent)
     except enrollment.AlreadyEnrolled:
         return Outcome(name, Status.ALREADY_ENROLLED)
+    if attempt.reason == Reason.SPOOF:
+        remarks = sorted([*remarks, *_spoofs(files)])
     if not attempt.accepted:
         return Outcome(name, Status.REFUSED, f"{attempt.reason}: {attempt.advice}", remarks)
     return Outcome(name, Status.ENROLLED, f"{len(files)} of {len(paths)} files used.", remarks)
 
 
-def _choose(paths: Sequence[Path]) -> tuple[list[bytes], list[tuple[Path, str]]]:
+def _choose(paths: Sequence[Path]) -> tuple[dict[Path, bytes], list[tuple[Path, str]]]:
     """A poor photo is left out. A spoof is kept, so that the enrollment is refused and logged."""
-    files: list[bytes] = []
+    files: dict[Path, bytes] = {}
     remarks = []
     for path in paths:
         if len(files) == MAX_IMAGES:
@@ -69,12 +73,20 @@ def _choose(paths: Sequence[Path]) -> tuple[list[bytes], list[tuple[Path, str]]]
             continue
         try:
             file = read_bytes(path)
-            screening = engine.pipeline().screen([decode(file)])
+            found = engine.pipeline().locator.locate(decode(file))
         except BadImage as error:
             remarks.append((path, f"{error.code}: {error}"))
             continue
-        if screening.verdict != Verdict.LIVE:
-            remarks.append((path, f"{screening.verdict}: {screening.advice}"))
-        if screening.verdict in (Verdict.LIVE, Verdict.SPOOF):
-            files.append(file)
+        if isinstance(found, Unusable):
+            remarks.append((path, f"{found.verdict}: {found.advice}"))
+        else:
+            files[path] = file
     return files, remarks
+
+
+def _spoofs(files: Mapping[Path, bytes]) -> Iterator[tuple[Path, str]]:
+    """The gate is the dearest stage, so it runs again only to say which files it refused."""
+    for path, file in files.items():
+        screening = engine.pipeline().screen([decode(file)])
+        if screening.verdict != Verdict.LIVE:
+            yield path, f"{screening.verdict}: {screening.advice}"

@@ -1,9 +1,10 @@
 """Reads a folder that holds one subfolder of photos for each person."""
 
-import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -49,12 +50,15 @@ def embed_people(
     locator: Locator,
     embedder: Embedder,
     pipeline: Pipeline | None = None,
+    threads: int = 1,
 ) -> list[Person]:
     """Embeds the most central face of each photo, however poor. `pipeline` judges the photo too."""
     if (photos := sum(map(len, people.values()))) > MAX_PHOTOS:
         raise BadFolder(f"There are {photos:,} photos, and the limit is {MAX_PHOTOS:,}.")
-    progress = tqdm(people.items(), "Embedding", unit=" people", disable=not sys.stderr.isatty())
-    return [_embed_person(name, paths, locator, embedder, pipeline) for name, paths in progress]
+    embed = partial(_embed_person, locator=locator, embedder=embedder, pipeline=pipeline)
+    with ThreadPoolExecutor(threads) as pool:
+        embedded = pool.map(embed, people, people.values())
+        return list(tqdm(embedded, "Embedding", len(people), unit=" people", disable=None))
 
 
 def central_face(locator: Locator, image: Image) -> Sighting | None:

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from biometrics import engine, matching
+from biometrics.management.base import cores
 from ml.locate import Locator
 from ml.matching.calibration import TooLittleData
 from ml.matching.people import BadFolder, embed_people, list_people
@@ -27,7 +28,8 @@ class Command(BaseCommand):
         before, adjustment = engine.active_matcher(), None
         if folder:
             try:
-                people = embed_people(list_people(folder), Locator.load(), before.embedder)
+                photos = list_people(folder)
+                people = embed_people(photos, Locator.load(), before.embedder, threads=cores())
                 adjustment = before.calibration.adjusted_to(people, before.false_match_rate)
             except BadFolder as error:
                 raise CommandError(error) from error

@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 
 from biometrics import engine, matching
 from biometrics.management import matching_report
-from biometrics.management.base import StatefulCommand
+from biometrics.management.base import StatefulCommand, cores
 from ml.matching.evaluation import Report, evaluate
 from ml.matching.groups import BadGroups, read_groups
 from ml.matching.people import BadFolder, embed_people, list_people
@@ -40,7 +40,7 @@ class Command(StatefulCommand):
             photos = list_people(folder)
             groups = read_groups(options["groups"], photos) if options["groups"] else {}
             matcher, pipeline = engine.active_matcher(), engine.pipeline()
-            people = embed_people(photos, pipeline.locator, matcher.embedder, pipeline)
+            people = embed_people(photos, pipeline.locator, matcher.embedder, pipeline, cores())
         except (BadFolder, BadGroups) as error:
             raise CommandError(error) from error
 
