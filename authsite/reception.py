@@ -31,7 +31,7 @@ MAX_HELD_BYTES = 2 * MAX_REQUEST_BYTES
 READ_BYTES = 256 * 1024
 # A request has FACEGATE_READ_SECONDS, and one more second for each so many bytes.
 SLOWEST_BYTES_A_SECOND = 8 * 1024
-LONGEST_QUEUE_SECONDS = 2
+LONGEST_QUEUE_SECONDS = 5
 # Closing while the peer still sends would reset the connection, and lose it the answer.
 LINGER_SECONDS = 5
 # A monitor must be able to tell a busy server from a dead one.

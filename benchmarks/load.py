@@ -6,6 +6,7 @@ Usage: python -m benchmarks.load [--verifications 5000] [--clients 32] [--worker
 import argparse
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.installations import new_site
@@ -22,16 +23,17 @@ def run(name, site, options):
     with site.serve(options.workers) as server:
         load = Load(server.url, site.key(), options.clients)
         workers, memory = workers_of(server), []
-        with load.running(total):
+        with load.running():
             for count in (total * WARM_UP, total):
-                services.until(lambda count=count: len(load.answers) >= count, 3600)
+                services.until(lambda count=count: load.statuses()[200] >= count, 3600)
                 memory.append(sum(map(megabytes, workers)))
         extra_rows, growth = load.check_against_log(), memory[1] / memory[0] - 1
+    outcomes = Counter(answer.code or answer.status for answer in load.answers)
     print(
-        f"{name}: statuses {dict(load.statuses())}, log rows without an answer {extra_rows}, "
+        f"{name}: answers {dict(outcomes)}, log rows without an answer {extra_rows}, "
         f"workers' memory {memory[0]:.0f} to {memory[1]:.0f} MB ({growth:+.1%})"
     )
-    return load.statuses().keys() <= {200, 503} and extra_rows == 0 and growth <= MOST_GROWTH
+    return outcomes.keys() <= {200, "overloaded"} and extra_rows == 0 and growth <= MOST_GROWTH
 
 
 def main():

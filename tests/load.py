@@ -21,6 +21,7 @@ class Answer:
     status: int | None  # None if the connection broke.
     accepted: bool = False
     attempt_id: str | None = None
+    code: str | None = None
 
 
 class Load:
@@ -35,13 +36,13 @@ class Load:
                 caller.seconds(upload(path, fields, b'"enrolled":true', key=key))
 
     @contextmanager
-    def running(self, total=float("inf")):
-        stop, numbers = Event(), itertools.count()
+    def running(self):
+        stop = Event()
 
         def client(name):
             with closing(Caller(self.url)) as caller:
                 for genuine in itertools.cycle([True, True, True, False]):
-                    if stop.is_set() or next(numbers) >= total:
+                    if stop.is_set():
                         return
                     self.answers.append(answer := self._verify(caller, name, genuine))
                     if answer.status != 200:
@@ -83,4 +84,4 @@ class Load:
             return Answer(genuine, None)
         body = json.loads(content)
         accepted = bool(body.get("accepted") or body.get("token"))
-        return Answer(genuine, status, accepted, body.get("attempt_id"))
+        return Answer(genuine, status, accepted, body.get("attempt_id"), body.get("code"))

@@ -48,7 +48,7 @@ try:
     FACEGATE_PROXIES = [
         ip_network(each.strip()) for each in env.list("FACEGATE_PROXIES", default=[])
     ]
-except ValueError as error:
+except ValueError as _fault:
     raise ImproperlyConfigured(
-        f"FACEGATE_PROXIES must be addresses or networks, separated by commas: {error}"
-    ) from error
+        f"FACEGATE_PROXIES must be addresses or networks, separated by commas: {_fault}"
+    ) from _fault

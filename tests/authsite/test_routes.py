@@ -54,7 +54,7 @@ PAGES = [
     (
         STAFF,
         """
-        /admin/ /admin/login/ /admin/logout/ /admin/password_change/done/ /admin/jsi18n/
+        /admin/ /admin/logout/ /admin/password_change/done/ /admin/jsi18n/
         /admin/attempts.csv /admin/pictures/<uuid:pk>.jpg /admin/review/ /admin/review/<uuid:pk>/
         /admin/runs/<int:pk>/progress /admin/runs/<int:pk>/reports/<slug:name>
         /admin/r/<path:content_type_id>/<path:object_id>/
@@ -72,7 +72,7 @@ PAGES = [
 # No role opens these. They need a link, a token, an application or a sign-in that is under way.
 CLOSED = """
     /sign-up/ /invitation/<token> /reset/<token> /setup/<token> /sign-in/face/ /sign-in/code/
-    /capture/<token> /capture/<token>/cancel /metrics /admin/autocomplete/
+    /capture/<token> /capture/<token>/cancel /metrics /admin/autocomplete/ /admin/login/
     /oidc/authorize /oidc/continue /oidc/token /oidc/userinfo /oidc/revoke
 """
 # Who may list a model in the admin, and who may at most add to it or delete from it.
@@ -119,8 +119,10 @@ def walk(db):
             transaction.set_rollback(True)
         if path == "/admin/logout/" and response.get("Location") == "/admin/":
             return False
-        to_sign_in = response.get("Location", "").startswith(SIGN_IN)
-        return response.status_code not in refusals and not to_sign_in
+        target = response.get("Location", "").partition("?")[0]
+        # A posted authorization request is only repeated as a GET, which is walked too.
+        sent_back = target in SIGN_IN or target == path == "/oidc/authorize"
+        return response.status_code not in refusals and not sent_back
 
     def admitted(route, methods=("GET", "POST"), refusals=(401, 403, 405), row=1):
         path = re.sub(r"<uuid:\w+>", str(uuid4()), route.replace("<path:object_id>", str(row)))
