@@ -58,7 +58,8 @@ class Attempt(models.Model):
             models.Index(fields=["created_at"], name="attempts_by_time"),
             models.Index(fields=["client", "created_at"], name="attempts_by_client"),
             models.Index(fields=["user", "created_at"], name="attempts_by_user"),
-            models.Index(fields=["username", "created_at"], name="attempts_by_username"),
+            # With the client, or SQLite would look for a name among all of that client's attempts.
+            models.Index(fields=["username", "client", "created_at"], name="attempts_by_username"),
             models.Index(fields=["reason", "created_at"], name="attempts_by_reason"),
         ]
 
