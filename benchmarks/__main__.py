@@ -51,7 +51,7 @@ def pipeline_figures(data, peers, quick):
 
 
 def server_figures(data, peers, quick, folder):
-    files, rounds, seconds, attempts = (6, 1, 0.2, 1000) if quick else (60, 3, 4, 1_000_000)
+    files, rounds, seconds, attempts = (6, 1, 0.2, 1000) if quick else (50, 3, 3.5, 1_000_000)
     frames = pipeline.live_frames(data)
     frames = frames[:: len(frames) // files][:files]
     empty, full = new_site(folder / "empty"), new_site(folder / "full")
@@ -64,6 +64,7 @@ def server_figures(data, peers, quick, folder):
             full_calls = serving.enroll(server.url, full_key, frames, attempts // 10)
             sites = {"empty database": (two.url, calls), "full database": (server.url, full_calls)}
             times = serving.latencies(sites, data, peers, rounds)
+        serving.flushes(folder)
         rates = serving.rates({1: one, 2: two}, calls, peers, folder, rounds, seconds)
         memory = serving.memory(two)
     best_peer = max(rates["deepface", workers] for workers in serving.PEER_WORKERS)

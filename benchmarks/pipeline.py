@@ -91,7 +91,7 @@ def run(data: Path, peers: Path, quick: bool = False) -> list[dict[str, np.ndarr
         small = race(contenders, frames[::2])
         show("640x480", small)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        photos = phone_photos(frames[:: 6 if quick else 30], folder)
+        photos = phone_photos(frames[:: 6 if quick else 40], folder)
         megabytes = np.mean([photo.stat().st_size for photo in photos]) / 1e6
         large = race(contenders, photos)
     show(f"12 megapixels, {megabytes:.1f} MB", large)

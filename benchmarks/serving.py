@@ -1,5 +1,7 @@
 """Verifications over HTTP: how many a second, what they add to the pipeline, and their memory."""
 
+import os
+import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from statistics import mean, median
@@ -9,7 +11,7 @@ from benchmarks.processes import megabytes, workers_of
 from benchmarks.traffic import Caller, drive, upload
 
 CLIENTS = 16
-PEER_WORKERS = (2, 3, 4)
+PEER_WORKERS = (2, 3)
 
 
 def enroll(url, key, frames, users):
@@ -69,6 +71,18 @@ def latencies(sites, data, peers, rounds):
     for name, milliseconds in medians.items():
         print(f"  {name:<17} median {milliseconds:7.1f} ms")
     return medians
+
+
+def flushes(folder):
+    """SQLite waits for the disk about ten times in a verification, so this explains much."""
+    times = []
+    with (folder / "flushed").open("wb", buffering=0) as file:
+        for _ in range(100):
+            os.pwrite(file.fileno(), os.urandom(4096), 0)
+            start = time.perf_counter()
+            os.fdatasync(file.fileno())
+            times.append(1000 * (time.perf_counter() - start))
+    print(f"  one flush to disk median {median(times):7.1f} ms")
 
 
 def memory(server):

@@ -29,7 +29,7 @@ def main(data, parts, quick, folder):
     repeats = 1 if quick else 3
     print(
         f"The usual site has {attempts // 10:,} users, {attempts:,} attempts and {pictures} "
-        f"pictures, and the usual folder {files} photos. Median of {repeats}; commands run once."
+        f"pictures. The usual folder has {files} photos, or {files // 10} people."
     )
     # Every request comes from one address, and those within the process name a host of their own.
     variables = {"FACEGATE_ADDRESS_RATE": "0", "FACEGATE_ALLOWED_HOSTS": "testserver"}
@@ -41,7 +41,7 @@ def main(data, parts, quick, folder):
         times = (call_in(site, "waits.endpoints.measure", repeats) for site in sites.values())
         show("Request (queries)", *times, "{:.1f} ms ({})")
     if "browser" in parts:
-        times = (browser.measure(site, repeats) for site in sites.values())
+        times = (browser.measure(site, min(repeats, 2)) for site in sites.values())
         show("In Chromium", *times, "{:.2f} s")
     if "commands" in parts:
         times = (commands.measure(site, data, scale * files) for scale, site in sites.items())

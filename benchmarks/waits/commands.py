@@ -6,9 +6,10 @@ PHOTOS_PER_PERSON = 4
 
 
 def measure(site, data, files):
+    """The commands that take people get a tenth as many of those as the others get files."""
     frames, people = site.folder / "frames", site.folder / "people"
     photos = _link_frames(data, frames, files)
-    _link_people(data, people, max(files // PHOTOS_PER_PERSON, 2))
+    _link_people(data, people, max(files // 10, 2))
     commands = {
         "check": photos,
         "enroll_folder": [people, "--client", "shop"],
