@@ -7,6 +7,8 @@ import pytest
 from ml.gate.model import Gate
 from tests import pictures, recordings
 
+pytestmark = pytest.mark.embedded
+
 
 def evaluated(site, *arguments):
     result = site.run("evaluate_gate", *arguments, "--json")
