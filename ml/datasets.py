@@ -40,11 +40,11 @@ class Example:
 def read_examples(
     folder: Path,
     splits: Collection[str] = ("train", "validation", "test"),
-    on_unreadable: Callable[[bool], None] | None = None,
+    on_unreadable: Callable[[Path, bool], None] | None = None,
 ) -> Iterator[Example]:
     """Files outside any folder named for a split count as `train`.
 
-    A file that can't be read raises BadDataset, unless `on_unreadable` takes its `spoof` label.
+    A file that can't be read raises BadDataset, unless `on_unreadable` takes its path and label.
     """
     labelled = [(path, _label(path.relative_to(folder))) for path in _media_in(folder)]
     chosen = [(path, label) for path, label in labelled if label and label[-1] in splits]
@@ -57,7 +57,7 @@ def read_examples(
         except BadImage as error:
             if on_unreadable is None:
                 raise BadDataset(f"{path}: {error}") from error
-            on_unreadable(label[0])
+            on_unreadable(path, label[0])
 
 
 def read_photos(folder: Path) -> Iterator[Example]:

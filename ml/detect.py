@@ -20,6 +20,7 @@ _WINDOW, _SMALLEST_IN_WINDOW = 85, 70
 _CELL, _FIRST_CELL = 8, 14
 _STEP = 0.7
 _BORDER = 12  # Without one, a face that fills the frame is missed.
+_NEUTRAL = (123, 117, 104)  # The colour that the network reads as zero.
 _SMALLEST_FACE = 36
 _MAX_LEVEL_PIXELS = 1_300_000
 _MIN_CONFIDENCE = 0.0
@@ -85,8 +86,9 @@ class Detector:
 
     def _scan(self, image: Image, scale: float) -> list[Face]:
         height, width = (max(round(side * scale), _CELL) for side in image.shape[:2])
+        level = resize(image, width, height)
         level = cv2.copyMakeBorder(
-            resize(image, width, height), *[_BORDER] * 4, cv2.BORDER_CONSTANT, value=(123, 117, 104)
+            level, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_CONSTANT, value=_NEUTRAL
         )
         scores = self.network(cv2.cvtColor(level, cv2.COLOR_RGB2RGBA)[None])[0, 0]
         return [

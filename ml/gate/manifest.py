@@ -11,6 +11,8 @@ FORMAT = 1
 MANIFEST = "gate.json"
 TEXTURE = "texture.onnx"
 HEAD = "head.safetensors"
+# The linear models in HEAD: for the look of a recapture, and for a sheet or device held up.
+HEADS = ("recapture", "held_up")
 
 
 @dataclass(frozen=True)

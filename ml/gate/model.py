@@ -10,7 +10,7 @@ from safetensors import safe_open
 
 from ml.arrays import Array
 from ml.gate.crops import Crop, Located
-from ml.gate.manifest import HEAD, MANIFEST, TEXTURE, Manifest
+from ml.gate.manifest import HEAD, HEADS, MANIFEST, TEXTURE, Manifest
 from ml.networks.runtime import Network, converted
 from ml.networks.sources import DINOV2, file_hash
 
@@ -30,7 +30,7 @@ class Context:
         return cls(crop, converted("dinov2", DINOV2, crop.size, *blocks))
 
     def features(self, located: Located) -> Array:
-        """With a constant 1 at the end, which carries the head's bias."""
+        """With a constant 1 at the end, which carries a head's bias."""
         return np.append(self.network(self.crop(located)[None])[0], np.float32(1))
 
 
@@ -42,16 +42,16 @@ class Gate:
     texture_crop: Crop
     texture: Network
     context: Context | None  # The baseline has none.
-    head: Array
+    heads: Array  # A row for each kind of attack. The most alarmed one speaks.
 
     @classmethod
     def load(cls, folder: Path = SHIPPED, threshold: float | None = None) -> Self:
         manifest = Manifest.read(folder)
-        context, head = None, np.empty(0)
+        context, heads = None, np.empty(0)
         if "context" in manifest.weights:
             context = Context.load(Crop(**manifest.crops["context"]), manifest.blocks)
             with safe_open(folder / HEAD, "numpy") as tensors:
-                head = tensors.get_tensor("weights")
+                heads = np.stack([tensors.get_tensor(f"{name}.weights") for name in HEADS])
         return cls(
             version=f"{manifest.architecture}-{file_hash(folder / MANIFEST)[:10]}",
             threshold=manifest.threshold if threshold is None else threshold,
@@ -59,7 +59,7 @@ class Gate:
             texture_crop=Crop(**manifest.crops["texture"]),
             texture=Network(folder / TEXTURE),
             context=context,
-            head=head,
+            heads=heads,
         )
 
     def spoof_score(self, located: Located) -> float:
@@ -68,7 +68,7 @@ class Gate:
     def logits(self, located: Located) -> dict[str, float]:
         logits = {"texture": self.texture(self.texture_crop(located)[None]).item()}
         if self.context:
-            logits["context"] = float(self.context.features(located) @ self.head)
+            logits["context"] = float(np.max(self.heads @ self.context.features(located)))
         return logits
 
     def combine(self, logits: dict[str, float]) -> float:

@@ -16,7 +16,8 @@ def held_up(medium: Medium, holder: Scene, random: Random, face_size: int = FACE
     """A square frame, three faces wide, with the medium before the holder's face or chest."""
     size = 3 * face_size
     frame = _behind(holder, size, random)
-    face = Face(*(size / 2 + random.normal(0, 0.03 * size, 2)).tolist(), face_size, 1.0)
+    across, down = random.normal(0, 0.03 * size, 2).tolist()
+    face = Face(size / 2 + across, size / 2 + down, face_size, 1.0)
     to_frame = _pose(medium.face, face, random)
     height, width = medium.canvas.shape[:2]
     bend = random.uniform(-1, 1, 2) * (medium.bends and random.random() < 0.7)

@@ -8,7 +8,7 @@ from ml.synthesis.scene import Random
 
 
 def to_image(canvas: Array) -> Image:
-    return cv2.convertScaleAbs(cv2.max(canvas, (0.0, 0.0, 0.0, 0.0)))
+    return cv2.convertScaleAbs(np.maximum(canvas, 0))
 
 
 def spread(plane: Array) -> Array:

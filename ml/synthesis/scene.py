@@ -67,6 +67,6 @@ class Scene:
             labels[in_head | in_body] = label
         if (labels == cv2.GC_BGD).sum() >= 10:  # GrabCut needs samples of the background.
             cv2.setRNGSeed(0)
-            models = np.zeros((2, 1, 65))
-            cv2.grabCut(small.image, labels, (0, 0, 1, 1), *models, 2, cv2.GC_INIT_WITH_MASK)
+            ground, person = np.zeros((2, 1, 65))
+            cv2.grabCut(small.image, labels, (0, 0, 1, 1), ground, person, 2, cv2.GC_INIT_WITH_MASK)
         return cv2.GaussianBlur((labels & 1).astype(np.float32), (0, 0), 0.9)

@@ -18,10 +18,12 @@ def choose_threshold(scores: Array, spoof: Array) -> float:
     return float(limits[max(crossing - 1, 0) : crossing + 1].mean())
 
 
-def fit_fusion(logits: dict[str, Array], spoof: Array) -> tuple[dict[str, float], float]:
+def fit_fusion(
+    logits: dict[str, Array], spoof: Array, say: Array
+) -> tuple[dict[str, float], float]:
     """Weights and a bias that make the fused score the chance of an attack, at even odds."""
     columns = np.column_stack([*logits.values(), np.ones(len(spoof))])
-    share = np.where(spoof, 0.5 / spoof.sum(), 0.5 / (~spoof).sum())
+    share = say * np.where(spoof, 0.5 / say[spoof].sum(), 0.5 / say[~spoof].sum())
 
     def loss(weights: Array) -> float:
         fused = columns @ weights

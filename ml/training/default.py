@@ -18,10 +18,9 @@ from ml.gate.manifest import HEAD, TEXTURE, Manifest
 from ml.gate.model import Context, sigmoid
 from ml.metrics import equal_error_rate
 from ml.synthesis.media import TRAINING_STYLES, Style
-from ml.training import mobilenet, texture
+from ml.training import context_heads, mobilenet, texture
 from ml.training.calibration import choose_threshold, fit_fusion
 from ml.training.export import to_onnx
-from ml.training.head import Head
 from ml.training.samples import (
     RECORDED,
     Sample,
@@ -34,18 +33,18 @@ from ml.training.samples import (
 
 # Wide enough to take in a bezel, the edge of a sheet, or the fingers that hold it.
 CONTEXT_CROP = Crop(span=2.7, size=168)
-TEXTURE_CROP = Crop(span=2.7, size=128)
+TEXTURE_CROP = Crop(span=2.2, size=128)
 # The last two blocks describe what is in the picture, and lose how it was made.
-BLOCKS = [8, 9, 10]
-EPOCHS = 2
+BLOCKS = [7, 8, 9, 10]
+EPOCHS = 4
 FOLDS = 3
-_RATE = 1e-3
+_RATE = 7e-4
 _GENERATED_PER_LIVE_FRAME = 5
 
 
 @dataclass
 class Parts:
-    head: Head
+    heads: context_heads.Heads
     cnn: keras.Model
     losses: list[float] = field(default_factory=list)
     held_out_losses: list[float] = field(default_factory=list)
@@ -82,14 +81,14 @@ def train(
     for fold in np.unique(folds):
         left_out = folds == fold
         parts = _fit(table, ~left_out, epochs, seed, f"Fold {fold + 1} of {FOLDS}")
-        held_out["context"][left_out] = table.features[left_out] @ parts.head.weights
+        held_out["context"][left_out] = context_heads.logits(parts.heads, table.features[left_out])
         held_out["texture"][left_out] = texture.logits(parts.cnn, table.crops[left_out])
         curves.append(parts.held_out_losses)
     parts = _fit(table, folds >= 0, epochs, seed, "Final fit")
 
     recorded = table.origins == RECORDED
     logits, spoof = {part: each[recorded] for part, each in held_out.items()}, table.spoof[recorded]
-    weights, bias = fit_fusion(logits, spoof)
+    weights, bias = fit_fusion(held_out, table.spoof, _fusion_say(table))
     scores = sigmoid(sum(weights[part] * held_out[part] for part in weights) + bias)
     threshold = choose_threshold(scores[recorded], spoof)
     alone = {part: choose_threshold(each, spoof) for part, each in logits.items()}
@@ -107,8 +106,13 @@ def train(
             **{part: _errors(table, held_out[part], alone[part]) for part in alone},
         },
     )
-    head = parts.head.remembering(table.features)
-    manifest.write(out, {TEXTURE: to_onnx(parts.cnn), HEAD: head.to_bytes()})
+    manifest.write(
+        out,
+        {
+            TEXTURE: to_onnx(parts.cnn),
+            HEAD: context_heads.to_bytes(context_heads.remembering(parts.heads, table)),
+        },
+    )
     return manifest
 
 
@@ -121,8 +125,9 @@ def _folds(samples: Sequence[Sample]) -> dict[str, int]:
 
 def _fit(table: Table, chosen: Array, epochs: int, seed: int, title: str) -> Parts:
     keras.utils.set_random_seed(seed)
-    head = Head.fit(table.features[chosen], table.spoof[chosen])
-    parts = Parts(head, mobilenet.pretrained(TEXTURE_CROP.size))
+    parts = Parts(
+        context_heads.fit(table, chosen, len(BLOCKS)), mobilenet.pretrained(TEXTURE_CROP.size)
+    )
     rows, watched = np.flatnonzero(chosen), ~chosen & (table.origins == RECORDED)
 
     def record(loss: float) -> None:
@@ -135,7 +140,7 @@ def _fit(table: Table, chosen: Array, epochs: int, seed: int, title: str) -> Par
     with tqdm(desc=title, total=epochs * texture.batches(len(rows)), unit="", disable=None) as bar:
         texture.fit(
             parts.cnn,
-            table.crops,
+            table.wide_crops,
             table.spoof,
             rows,
             epochs=epochs,
@@ -145,6 +150,11 @@ def _fit(table: Table, chosen: Array, epochs: int, seed: int, title: str) -> Par
             on_epoch=record,
         )
     return parts
+
+
+def _fusion_say(table: Table) -> Array:
+    """Recorded frames decide most. The rest keep the fusion from resting on a few cameras."""
+    return np.where(table.origins == RECORDED, 1.0, 0.15)
 
 
 def _errors(table: Table, scores: Array, threshold: float) -> dict[str, Any]:

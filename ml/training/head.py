@@ -1,22 +1,20 @@
-"""The context model's head: a logistic regression that can be refitted without its data.
+"""A logistic regression that can be refitted without its data.
 
 A fit leaves behind the curvature of its loss. Refitting takes that as a prior, so the weights
 move freely only in directions that the original data did not care about.
 """
 
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from ml.arrays import Array
 
-_RIDGE = 2000.0
-_DIRECTIONS = 384
+_DIRECTIONS = 320
+_IGNORED = 1e9  # A scale at which a feature has no say.
 
 
 @dataclass(frozen=True)
@@ -31,19 +29,13 @@ class Head:
     curvature: Array
 
     @classmethod
-    def fit(cls, features: Array, spoof: Array) -> Self:
-        mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-3
+    def blank(cls, features: Array, ridge: float, used: Array | bool = True) -> Self:
+        """One that knows nothing yet, and will read only the features that `used` marks."""
+        mean = features.mean(axis=0)
+        scale = np.where(used, features.std(axis=0) + 1e-3, _IGNORED).astype(np.float32)
         mean[-1], scale[-1] = 0, 0.05  # The constant feature; a small scale frees it of the ridge.
         zeros = np.zeros_like(mean)
-        blank = cls(zeros, mean, scale, zeros, np.array([_RIDGE]), np.zeros((0, len(mean))))
-        return blank.refit(features, spoof)
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(**load_file(path))
-
-    def to_bytes(self) -> bytes:
-        return save({name: np.ascontiguousarray(value) for name, value in asdict(self).items()})
+        return cls(zeros, mean, scale, zeros, np.array([ridge]), np.zeros((0, len(mean))))
 
     def refit(
         self, features: Array, spoof: Array, offset: Array | float = 0, weight: Array | float = 1
@@ -66,11 +58,11 @@ class Head:
         weights[-1] -= weights @ self.mean
         return replace(self, weights=weights.astype(np.float32))
 
-    def remembering(self, features: Array) -> Self:
+    def remembering(self, features: Array, weight: Array | float = 1) -> Self:
         """With a prior that stands in for `features`, which it was fitted on."""
         chance = expit(features @ self.weights)
         # The floor also guards the samples that the fit got right with ease.
-        stiffness = np.maximum(chance * (1 - chance), 0.05)
+        stiffness = (weight * np.maximum(chance * (1 - chance), 0.05)).astype(np.float32)
         weighted = (features - self.mean) / self.scale * np.sqrt(stiffness)[:, None]
         strengths, directions = np.linalg.eigh(weighted.T @ weighted)
         kept = directions[:, -_DIRECTIONS:] * np.sqrt(np.maximum(strengths[-_DIRECTIONS:], 0))

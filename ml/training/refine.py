@@ -14,9 +14,8 @@ from ml.gate.manifest import HEAD, TEXTURE
 from ml.gate.model import Gate, sigmoid
 from ml.locate import Locator
 from ml.synthesis.media import TRAINING_STYLES
-from ml.training import mobilenet, texture
+from ml.training import context_heads, mobilenet, texture
 from ml.training.export import load_weights, to_onnx
-from ml.training.head import Head
 from ml.training.samples import (
     RECORDED,
     Item,
@@ -88,7 +87,7 @@ def refine(
     losses: list[float] = []
     texture.fit(
         cnn,
-        table.crops,
+        table.wide_crops,
         targets,
         np.arange(len(targets)),
         epochs=_EPOCHS,
@@ -103,12 +102,12 @@ def refine(
     rest = manifest.weights["texture"] * texture.logits(cnn, table.crops) + manifest.bias
     boundary = np.log(manifest.threshold / (1 - manifest.threshold))
     class_sizes = np.bincount(table.spoof[recorded])[table.spoof.astype(int)]
-    head = Head.read(active / HEAD).refit(
-        table.features,
-        table.spoof,
+    heads = context_heads.refit(
+        context_heads.read(active / HEAD),
+        table,
         offset=(rest - boundary) / manifest.weights["context"],
         weight=np.where(recorded, 1, 0.1) * np.minimum(_SAY / class_sizes, 10),
     )
     refined = replace(manifest, curves={"training": losses}, validation={})
-    refined.write(out, {TEXTURE: to_onnx(cnn), HEAD: head.to_bytes()})
+    refined.write(out, {TEXTURE: to_onnx(cnn), HEAD: context_heads.to_bytes(heads)})
     progress(Progress("Refitting the head", 1.0))

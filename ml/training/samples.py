@@ -37,10 +37,15 @@ class Table:
     """Samples as the networks take them, one row each."""
 
     crops: Array
+    wide_crops: Array  # The context model's, from which training cuts the CNN's at random.
     features: Array
     spoof: Array
     groups: Array
     origins: Array
+
+    @property
+    def generated(self) -> Array:
+        return ~np.isin(self.origins, (RECORDED, VARIED, PHOTO))
 
 
 def locate(examples: Iterable[Example], locator: Locator, origin: str = RECORDED) -> list[Sample]:
@@ -103,8 +108,9 @@ def generated(
 
 def tabulate(samples: Iterable[Sample], crop: Crop, context: Context) -> Table:
     rows = [
-        (crop(each.scene), context.features(each.scene), each.spoof, each.group, each.origin)
-        for each in samples
+        (crop(scene), context.crop(scene), context.features(scene), s.spoof, s.group, s.origin)
+        for s in samples
+        for scene in [s.scene]
     ]
     return Table(*map(np.array, zip(*rows, strict=True)))
 
@@ -127,4 +133,4 @@ def _live_by_group(frames: Sequence[Sample]) -> dict[str, list[Scene]]:
 
 
 def _pick(items: Sequence[Item], random: Random) -> Item:
-    return items[random.integers(len(items))]
+    return items[int(random.integers(len(items)))]

@@ -28,7 +28,7 @@ def test_a_folder_is_imported_and_what_is_left_out_is_counted(folder, capsys):
     output = capsys.readouterr()
     assert "Added 2 live and 1 spoof.\nLeft out as no_face: 1" in output.out
     assert "13 more live pictures" in output.out
-    assert "unreadable: 1" in output.err
+    assert f"unreadable: {folder / 'live/broken.jpg'}" in output.err
     assert set(Picture.objects.values_list("label", "attack", "group", "expires_at")) == {
         ("live", "", "import:desk/live", None),
         ("spoof", "screen", "import:desk/spoof/screen", None),

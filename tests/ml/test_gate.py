@@ -30,7 +30,7 @@ def test_one_doubtful_frame_is_forgiven(pipeline):
 
 
 def test_a_gate_that_gives_no_number_lets_nobody_in(pipeline):
-    broken = replace(pipeline.gate, head=pipeline.gate.head * np.nan)
+    broken = replace(pipeline.gate, heads=pipeline.gate.heads * np.nan)
     assert replace(pipeline, gate=broken).screen([decode(pictures.OWNER)]).verdict == "spoof"
 
 

@@ -52,15 +52,15 @@ class Command(StatefulCommand):
 
 def _measure(data: Path, folder: Path, report: Path, fgsm: bool) -> dict[str, Any]:
     pipeline = Pipeline.load(folder, settings.FACEGATE_SPOOF_THRESHOLD)
-    unreadable: list[bool] = []
-    evaluation = evaluate(pipeline, read_examples(data, on_unreadable=unreadable.append))
-    for spoof in unreadable:
+    unreadable: dict[Path, bool] = {}
+    evaluation = evaluate(pipeline, read_examples(data, on_unreadable=unreadable.__setitem__))
+    for spoof in unreadable.values():
         evaluation.stop(spoof, "unreadable")
     figures = evaluation.as_dict()
     if fgsm:
         from ml.training.adversarial import fgsm_apcer
 
-        examples = read_examples(data, on_unreadable=lambda spoof: None)
+        examples = read_examples(data, on_unreadable=unreadable.__setitem__)
         figures["fgsm"] = fgsm_apcer(pipeline, folder, examples)
     page = html_report(evaluation, pipeline.gate, pictures=True, figures=figures)
     report.write_text(page, encoding="utf-8")

@@ -56,11 +56,11 @@ class Command(StatefulCommand):
             self.stdout.write(f"A training run can't start yet. {lack} {HINT}")
 
     def _examples(self, folder: Path, length: int | None) -> Iterator[Example]:
-        unreadable: list[bool] = []
+        unreadable: dict[Path, bool] = {}
         seen: Counter[str] = Counter()
-        for example in read_examples(folder, on_unreadable=unreadable.append):
+        for example in read_examples(folder, on_unreadable=unreadable.__setitem__):
             part = f"#{seen[example.group] // length + 1}" if length else ""
             seen[example.group] += 1
             yield replace(example, group=f"{folder.resolve().name}/{example.group}{part}")
-        if unreadable:
-            self.stderr.write(f"Left out as unreadable: {len(unreadable)}")
+        for path in unreadable:
+            self.stderr.write(f"Left out as unreadable: {path}")

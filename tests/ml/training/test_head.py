@@ -5,7 +5,7 @@ from ml.training.head import Head
 
 
 def cloud(random, count, shift=0.0):
-    """Feature 0 tells the classes apart, and feature 1 is all but constant unless shifted."""
+    """Twenty features tell the classes apart. A shift moves those and forty idle ones."""
     spoof = np.arange(count) % 2 == 1
     features = random.normal(0, 1, (count, 400)).astype(np.float32)
     features[:, :20] += 2 * spoof[:, None] - 1 + shift
@@ -21,7 +21,7 @@ def errors(head, features, spoof):
 def test_a_refit_learns_a_new_camera_and_remembers_the_old_ones():
     random = np.random.default_rng(0)
     old, new = cloud(random, 4000), cloud(random, 200, shift=1.2)
-    head = Head.fit(*old).remembering(old[0])
+    head = Head.blank(old[0], ridge=2000).refit(*old).remembering(old[0])
     refitted = head.refit(*new, weight=4)
     assert errors(head, *cloud(random, 1000, shift=1.2)) > 0.3
     assert errors(refitted, *cloud(random, 1000, shift=1.2)) < 0.02
