@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from biometrics import judging
 from biometrics.decisions import Decision
+from biometrics.management.base import StatefulCommand
 from ml import demo
 from ml.image_files import read_image
 from ml.portraits import COLLINS, HOPPER
@@ -18,9 +19,8 @@ Anyone could upload such a photo of you. Whoever holds an API key must therefore
 image has just come from a camera, and the browser sign-in asks you to turn your head."""
 
 
-class Command(BaseCommand):
+class Command(StatefulCommand):
     help = __doc__
-    requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
         portrait = read_image(COLLINS)
