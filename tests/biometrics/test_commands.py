@@ -105,6 +105,12 @@ def test_the_demo_accepts_the_owner_and_refuses_the_other_two(facegate):
     assert "re-lit" in output
 
 
+def test_the_demo_runs_before_the_first_start(site):
+    result = site.run("demo")
+    assert result.returncode == 0, result.stderr
+    assert "accepted:" in result.stdout
+
+
 def test_commands_that_grant_or_end_access_are_audited_without_their_secrets(facegate):
     User.objects.create_user("ada")
     key = facegate("create_key", "shop").strip()

@@ -132,7 +132,9 @@ def test_a_template_moved_to_another_user_is_a_fault_that_accepts_nobody(api, ad
     assert (lockout.failures, lockout.open_tries) == (0, {})
 
 
-def test_a_verification_takes_few_queries(api, django_assert_max_num_queries):
+def test_a_verification_takes_few_queries(api, django_assert_max_num_queries, monkeypatch):
+    # The check for a promoted gate comes once a second, whatever the traffic.
+    monkeypatch.setattr("antispoof.serving.RECHECK_SECONDS", 3600)
     api.verify("ada", OWNER)
     # Eight, and the start and end of the one transaction.
     with django_assert_max_num_queries(10):
