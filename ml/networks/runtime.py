@@ -13,6 +13,8 @@ from platformdirs import user_cache_path
 from ml.arrays import Array
 from ml.networks.sources import Source
 
+_BUILDERS_SHARE = ("dlib_format", "graph", "quantize")
+
 
 class Network:
     """A graph with one input and one output, run on the calling thread alone."""
@@ -37,7 +39,11 @@ def converted(name: str, source: Source, *arguments: int) -> Network:
 
     The builder is named, not passed, so that a warm start never imports `onnx`.
     """
-    recipe = sorted(Path(__file__).parent.glob(f"{name}.*"))  # The builder and its data.
+    recipe = [
+        file
+        for module in (name, *_BUILDERS_SHARE)
+        for file in sorted(Path(__file__).parent.glob(f"{module}.*"))
+    ]
     builder = hashlib.sha256(b"".join(map(Path.read_bytes, recipe))).hexdigest()
     key = [name, *map(str, arguments), source.sha256[:12], builder[:8], platform.machine()]
     folder = Path(os.environ.get("FACEGATE_CACHE") or user_cache_path("facegate"))
