@@ -7,8 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from biometrics import engine, enrollment, usernames
-from biometrics.api.problems import MAX_IMAGES
 from biometrics.attempts import Origin
+from biometrics.judging import MAX_IMAGES
 from biometrics.models import Client, User
 from biometrics.reasons import Reason
 from ml.decode import BadImage, decode

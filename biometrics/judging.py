@@ -13,6 +13,7 @@ from ml.match import Matcher
 from ml.timings import Timings
 from ml.verdict import Verdict
 
+MAX_IMAGES = 5
 DIFFERENT_PEOPLE = "The images show different people."
 
 

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from biometrics import usernames
-from biometrics.api.problems import MAX_IMAGES
+from biometrics.judging import MAX_IMAGES
 
 Forms = dict[str, type[serializers.Serializer]]
 

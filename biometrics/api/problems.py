@@ -17,8 +17,7 @@ from biometrics.rate_limits import RateLimited
 from ml.decode import MAX_BYTES, BadImage, ImageTooLarge
 
 CONTENT_TYPE = "application/problem+json"
-MAX_IMAGES = 5
-# Room for that many phone photos, or for two of the largest images in base64.
+# Room for five phone photos, or for two of the largest images in base64.
 MAX_REQUEST_BYTES = 64 << 20
 
 PROBLEMS = {
