@@ -63,12 +63,10 @@ def match(
     )
 
 
-def build_template(
-    frames: Sequence[Image], timings: Timings, *, every_frame: bool = True
-) -> Candidate:
-    """Gate the frames, each on its own unless told otherwise, and fuse them into a template."""
+def build_template(frames: Sequence[Image], timings: Timings) -> Candidate:
+    """Gate the frames, each on its own, and fuse them into a template."""
     matcher = engine.active_matcher()
-    decision, embeddings = _embed_live(frames, matcher, timings, every_frame=every_frame)
+    decision, embeddings = _embed_live(frames, matcher, timings, every_frame=True)
     if embeddings is None:
         return Candidate(decision)
     return fuse(decision, matcher, embeddings)

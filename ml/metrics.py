@@ -36,21 +36,11 @@ def false_accept_rate(impostor: Array, threshold: float) -> float:
     return float(np.mean(impostor <= threshold))
 
 
-def false_reject_rate(genuine: Array, threshold: float) -> float:
-    return 1 - float(np.mean(genuine <= threshold))
-
-
 def threshold_at_false_accepts(impostor: Array, rate: float) -> float:
     """The highest threshold that accepts at most `rate` of these impostors."""
     allowed = min(math.floor(rate * impostor.size), impostor.size - 1)
     first_refused = np.partition(impostor, allowed, axis=None)[allowed]
     return float(np.nextafter(first_refused, -np.inf, dtype=first_refused.dtype))
-
-
-def threshold_at_false_rejects(genuine: Array, rate: float) -> float:
-    """The lowest threshold that refuses at most `rate` of these genuine attempts."""
-    allowed = min(math.floor(rate * genuine.size), genuine.size - 1)
-    return float(np.sort(genuine, axis=None)[-1 - allowed])
 
 
 def det_curve(genuine: Array, impostor: Array) -> Curve:

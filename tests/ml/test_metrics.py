@@ -10,12 +10,10 @@ IMPOSTOR = np.array([4.0, 5, 7, 8])
 
 def test_a_score_at_the_threshold_is_accepted():
     assert metrics.false_accept_rate(IMPOSTOR, 4) == 0.25
-    assert metrics.false_reject_rate(GENUINE, 3) == 0.25
 
 
 def test_a_score_that_is_not_a_number_is_refused():
     assert metrics.false_accept_rate(np.array([np.nan]), 4) == 0
-    assert metrics.false_reject_rate(np.array([np.nan]), 4) == 1
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -23,9 +21,7 @@ def test_a_score_that_is_not_a_number_is_refused():
 def test_a_threshold_never_exceeds_its_rate_even_on_ties(dtype, rate, reached):
     scores = np.array([1, 2, 2, 3], dtype)
     accepting = metrics.threshold_at_false_accepts(scores, rate)
-    refusing = metrics.threshold_at_false_rejects(scores, rate)
     assert metrics.false_accept_rate(scores, accepting) == reached
-    assert metrics.false_reject_rate(scores, refusing) == reached
 
 
 def test_the_equal_error_rate_of_two_normals_is_the_textbook_one():
