@@ -111,9 +111,10 @@ class FacesView(KeyView):
             raise Problem("consent_required")
         wording = body.get("consent_wording") or ATTESTED.format(client=self.key.client)
         keeping = ATTESTED_PICTURES.format(client=self.key.client) if body["keep_images"] else ""
-        if replace and body["keep_images"] is False:
-            # A withdrawal holds even if the new images are refused.
-            for user in User.objects.named(username, self.origin.owner):
+        if body["keep_images"] is False:
+            # A withdrawal holds even if the new images are refused. A conflict changes nothing.
+            users = User.objects.named(username, self.origin.owner)
+            for user in users if replace else users.filter(template=None):
                 pictures.withdraw(user)
         attempt = enrollment.enroll(
             username,

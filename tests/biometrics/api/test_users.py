@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from biometrics import challenges
+from biometrics import challenges, erasure
 from biometrics.attempts import Origin
 from biometrics.models import Attempt, Challenge, Consent, Lockout, Template, User
 from tests import pictures
@@ -114,3 +114,11 @@ def test_a_deactivated_user_cannot_be_given_a_face(api, ada):
     assert problem(api.enroll("ada", STRANGER, method="PUT")) == (422, "not_enrolled")
     assert Template.objects.get() == template
     assert not Attempt.objects.first().accepted
+
+
+def test_enrolling_after_a_reset_can_withdraw_the_consent_to_pictures(api, ada):
+    erasure.erase_face(ada)
+    api.patch("/api/v1/users/ada", {"keep_images": True}, content_type="application/json")
+    assert Consent.objects.exists()
+    assert api.enroll("ada", OWNER, keep_images="false").json()["keep_images"] is False
+    assert not ada.pictures.exists()
