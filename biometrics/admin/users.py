@@ -19,6 +19,7 @@ from biometrics.admin import figures
 from biometrics.admin.base import AuditedAdmin, needs, page
 from biometrics.models import User
 from biometrics.roles import Role
+from biometrics.site_url import site_url
 
 NOT_YOURSELF = "Your own account was left alone. Change it from the account page."
 
@@ -184,5 +185,5 @@ def invite(request: HttpRequest) -> HttpResponse:
 def _link_page(request: HttpRequest, title: str, path: str, lifetime: timedelta) -> HttpResponse:
     now = timezone.now()
     note = f"This link works once, within {timeuntil(now + lifetime, now)}."
-    link = request.build_absolute_uri(path)
+    link = site_url(request) + path
     return page(request, "secret", title, opts=User._meta, secret=link, note=note)

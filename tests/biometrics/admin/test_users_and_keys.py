@@ -80,6 +80,12 @@ def test_invitations_and_reset_links_work_and_stay_out_of_the_audit_trail(admin)
     assert audited() == [("the-admin", "invite"), ("the-admin", "make_reset_link")]
 
 
+def test_a_link_has_the_public_address_whatever_name_the_admin_used(admin, settings):
+    settings.FACEGATE_URL = "https://login.example.com"
+    link = admin.post("/admin/invite/").context["secret"]
+    assert link.startswith("https://login.example.com/invitation/")
+
+
 def test_a_key_is_shown_once_and_can_be_revoked(admin):
     admin.post("/admin/biometrics/client/add/", {"name": "shop"})
     form = {"client": Client.objects.get().pk, "scopes": ["verify"], "days": 7}
