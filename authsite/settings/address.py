@@ -10,6 +10,10 @@ from .environment import env
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
+def _listed(name: str) -> list[str]:
+    return [each.strip() for each in env.list(name, default=[])]
+
+
 def _origin(url: str) -> tuple[str, str]:
     """The address as a browser gives it in an Origin header, and its host."""
     try:
@@ -28,7 +32,7 @@ def _origin(url: str) -> tuple[str, str]:
 
 
 FACEGATE_URL = ""
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FACEGATE_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_listed("FACEGATE_ALLOWED_HOSTS")]
 
 if _url := env.str("FACEGATE_URL", default="").strip():
     FACEGATE_URL, _host = _origin(_url)
@@ -45,9 +49,7 @@ if FACEGATE_URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 
 try:
-    FACEGATE_PROXIES = [
-        ip_network(each.strip()) for each in env.list("FACEGATE_PROXIES", default=[])
-    ]
+    FACEGATE_PROXIES = [ip_network(each) for each in _listed("FACEGATE_PROXIES")]
 except ValueError as _fault:
     raise ImproperlyConfigured(
         f"FACEGATE_PROXIES must be addresses or networks, separated by commas: {_fault}"

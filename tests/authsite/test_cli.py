@@ -29,6 +29,11 @@ def test_a_mistyped_setting_stops_with_its_name(site):
     assert result.stderr.startswith("facegate: FACEGATE_SPOOF_THRESHOLD must be a number")
 
 
+def test_host_names_may_have_spaces_after_their_commas(site):
+    site.variables = {"FACEGATE_ALLOWED_HOSTS": "one.example, two.example"}
+    assert "'one.example', 'two.example']" in site.run("diffsettings").stdout
+
+
 def test_a_lost_key_stops_the_start(site):
     site.key()
     (key := site.home / "secrets/encryption.key").unlink()
