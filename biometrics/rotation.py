@@ -27,8 +27,9 @@ def is_unfinished() -> bool:
 
 
 def add_key() -> None:
-    """Put a new key in the file, not yet in use. Call only if no rotation is unfinished."""
-    write_keys(Secret.ENCRYPTION, [new_key(Secret.ENCRYPTION), encryption.sealing_key()])
+    """Put a new key in the file, not yet in use, and drop those that nothing can need."""
+    kept = read_keys(Secret.ENCRYPTION) if is_unfinished() else [encryption.sealing_key()]
+    write_keys(Secret.ENCRYPTION, [new_key(Secret.ENCRYPTION), *kept])
 
 
 def count_outdated() -> int:

@@ -99,3 +99,13 @@ def test_after_a_leak_every_secret_is_replaced():
     call_command("rotate_keys", "--all")
     check_secrets()
     assert not old & {key for secret in set(Secret) - {ENCRYPTION} for key in read_keys(secret)}
+
+
+def test_after_a_leak_a_key_that_was_prepared_before_it_is_not_used():
+    template = Template.objects.get().unseal()
+    call_command("rotate_keys", "--prepare")
+    leaked = read_keys(ENCRYPTION)
+    call_command("rotate_keys", "--all")
+    assert encryption.sealing_key() not in leaked
+    write_keys(ENCRYPTION, [encryption.sealing_key()])
+    assert Template.objects.get().unseal() == template

@@ -29,7 +29,8 @@ class Command(StatefulCommand):
 
     def handle(self, *, prepare: bool, **options: Any) -> None:
         with state.exclusive("rotation"):
-            if rotation.is_unfinished():
+            # After a leak, an earlier run's key may have leaked with the rest.
+            if rotation.is_unfinished() and not options["all"]:
                 self.stdout.write("Going on with the key that an earlier run added.")
             else:
                 rotation.add_key()
