@@ -7,22 +7,26 @@ from ml.arrays import Image
 
 def resize(image: Image, width: int, height: int) -> Image:
     # Halving is many times faster than one area resize by a fractional factor.
-    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
-        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
+    while image.shape[1] >= 2 * width or image.shape[0] >= 2 * height:
+        sides = zip(image.shape[1::-1], (width, height), strict=True)
+        image = cv2.resize(image, [now // 2 if now >= 2 * goal else now for now, goal in sides])
     return cv2.resize(image, (width, height))
 
 
-def square_within(image: Image, x: float, y: float, side: float) -> tuple[slice, slice]:
-    """Rows and columns of the square around (x, y), moved and shrunk to lie in the image.
+def window(image: Image, x: float, y: float, side: float) -> tuple[slice, slice]:
+    """Rows and columns of the square around (x, y), moved into the image and cut off at its edges.
 
     Padding would draw edges that look like a bezel.
     """
-    height, width = image.shape[:2]
-    span = max(min(round(side), height, width), 1)
-    left = min(max(round(x - span / 2), 0), width - span)
-    top = min(max(round(y - span / 2), 0), height - span)
-    return slice(top, top + span), slice(left, left + span)
+
+    def along(centre: float, length: int) -> slice:
+        span = max(min(round(side), length), 1)
+        start = min(max(round(centre - span / 2), 0), length - span)
+        return slice(start, start + span)
+
+    return along(y, image.shape[0]), along(x, image.shape[1])
 
 
 def crop_square(image: Image, x: float, y: float, side: float, size: int) -> Image:
-    return resize(image[square_within(image, x, y, side)], size, size)
+    """A window that is cut off is stretched, which keeps a close face's surroundings in view."""
+    return resize(image[window(image, x, y, side)], size, size)

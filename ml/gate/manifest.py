@@ -13,6 +13,7 @@ TEXTURE = "texture.onnx"
 HEAD = "head.safetensors"
 # The linear models in HEAD: for the look of a recapture, and for a sheet or device held up.
 HEADS = ("recapture", "held_up")
+GLANCE = "glance.weights"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Manifest:
     weights: dict[str, float]
     bias: float = 0.0
     blocks: list[int] = field(default_factory=list)  # Those of DINOv2 that the head reads.
+    # The glance's size and blocks, and by how many logits it must clear a face. Optional.
+    glance: dict[str, Any] = field(default_factory=dict)
     # The logit at which each part would refuse if it ran alone. Only reports use it.
     alone: dict[str, float] = field(default_factory=dict)
     curves: dict[str, list[float]] = field(default_factory=dict)

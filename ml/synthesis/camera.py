@@ -54,6 +54,14 @@ def refilmed(scene: Scene, random: Random) -> Scene:
     return Scene(image, face)
 
 
+def front_camera(scene: Scene, random: Random) -> Scene:
+    """Through a phone's, which smooths skin, removes all grain and lifts the shadows."""
+    image = cv2.bilateralFilter(scene.image, 7, random.uniform(12, 35), 3)
+    image = cast(image, random.normal(0, 0.08), random.normal(0, 0.03), random.uniform(0.75, 1.1))
+    image = tone(image, gamma=random.uniform(0.7, 1.05), contrast=random.uniform(0.7, 1))
+    return Scene(jpeg(image, int(random.integers(60, 96))), scene.face)
+
+
 def _relit(image: Image, random: Random) -> Image:
     if random.random() < 0.3:
         slope = random.uniform(0.3, 1.2) / len(image)
@@ -64,6 +72,8 @@ def _relit(image: Image, random: Random) -> Image:
         contrast = 1
     elif random.random() < 0.15:
         contrast = random.uniform(1.3, 1.9)
-    warmth = random.uniform(0.15, 0.45) if random.random() < 0.15 else random.normal(0, 0.08)
+    elif random.random() < 0.25:  # A smudged lens lifts the blacks, much as a screen does.
+        gain, contrast = random.uniform(0.95, 1.2), random.uniform(0.6, 0.9)
+    warmth = random.uniform(0.15, 0.45) if random.random() < 0.15 else random.normal(0, 0.1)
     image = cast(image, warmth, random.normal(0, 0.03), float(np.exp(random.normal(0, 0.18))))
     return tone(image, gain, gamma, contrast)

@@ -12,7 +12,7 @@ from ml.datasets import Example
 from ml.gate.manifest import TEXTURE
 from ml.locate import Sighting
 from ml.pipeline import Pipeline
-from ml.resize import square_within
+from ml.resize import window
 from ml.synthesis.paint import to_image
 from ml.training import baseline, mobilenet
 from ml.training.export import load_weights
@@ -45,17 +45,15 @@ def fgsm_apcer(
             continue
         pixels, face = crop(found).astype(np.float32), found.face
         towards_live = -np.sign(slope(pixels[None]).numpy()[0])
-        rows, columns = square_within(found.image, face.x, face.y, crop.span * face.size)
+        rows, columns = window(found.image, face.x, face.y, crop.span * face.size)
         for strength, outcomes in accepted.items():
             frame = found.image.astype(np.float32)
-            size = frame[rows, columns].shape[:2]
+            size = frame[rows, columns].shape[1::-1]
             frame[rows, columns] += strength * cv2.resize(
                 towards_live, size, interpolation=cv2.INTER_NEAREST
             )
-            logits = gate.logits(replace(found, image=to_image(frame)))
-            logits["texture"] = gate.texture(
-                to_image(pixels + strength * towards_live)[None]
-            ).item()
+            texture = gate.texture(to_image(pixels + strength * towards_live)[None]).item()
+            logits = gate.with_context(replace(found, image=to_image(frame)), texture)
             fused = gate.combine(logits) < gate.threshold
             outcomes.append(
                 (logits["texture"] < manifest.alone["texture"] if gate.context else fused, fused)

@@ -17,7 +17,7 @@ from ml.training.samples import RECORDED, Table
 
 Heads = dict[str, Head]
 RECAPTURE, HELD_UP = HEADS
-_RIDGE = {RECAPTURE: 2000.0, HELD_UP: 500.0}
+_RIDGE = {RECAPTURE: 4000.0, HELD_UP: 500.0}
 
 
 def fit(table: Table, chosen: Array, blocks: int) -> Heads:
@@ -43,17 +43,17 @@ def remembering(heads: Heads, table: Table) -> Heads:
 
 
 def logits(heads: Heads, features: Array) -> Array:
-    return np.asarray(np.max([features @ head.weights for head in heads.values()], axis=0))
+    """A column for each head."""
+    return np.column_stack([features @ head.weights for head in heads.values()])
 
 
-def to_bytes(heads: Heads) -> bytes:
-    return save(
-        {
-            f"{name}.{part}": np.ascontiguousarray(value)
-            for name, head in heads.items()
-            for part, value in asdict(head).items()
-        }
-    )
+def to_bytes(heads: Heads, **more: Array) -> bytes:
+    parts = {
+        f"{name}.{part}": value
+        for name, head in heads.items()
+        for part, value in asdict(head).items()
+    }
+    return save({name: np.ascontiguousarray(value) for name, value in (parts | more).items()})
 
 
 def read(path: Path) -> Heads:

@@ -76,7 +76,10 @@ def refine(
     )
     expected = 8 * len(live) + 3 * len(attacks)
     table = tabulate(
-        tracked(samples, expected, "Making samples", 0.1, 0.6), gate.texture_crop, gate.context
+        tracked(samples, expected, "Making samples", 0.1, 0.6),
+        gate.texture_crop,
+        gate.context.crop,
+        gate.context.full.backbone,
     )
 
     cnn = mobilenet.build(gate.texture_crop.size)
@@ -108,6 +111,7 @@ def refine(
         offset=(rest - boundary) / manifest.weights["context"],
         weight=np.where(recorded, 1, 0.1) * np.minimum(_SAY / class_sizes, 10),
     )
-    refined = replace(manifest, curves={"training": losses}, validation={})
+    # The glance imitates the old heads, so it would wave through what was just learnt.
+    refined = replace(manifest, glance={}, curves={"training": losses}, validation={})
     refined.write(out, {TEXTURE: to_onnx(cnn), HEAD: context_heads.to_bytes(heads)})
     progress(Progress("Refitting the head", 1.0))

@@ -9,19 +9,20 @@ import numpy as np
 
 from ml.arrays import Array
 from ml.datasets import BadDataset, Example
+from ml.gate.context import Backbone
 from ml.gate.crops import Crop
-from ml.gate.model import Context
 from ml.locate import Locator, Sighting
 from ml.synthesis.attacks import held_up
 from ml.synthesis.backdrops import elsewhere
-from ml.synthesis.camera import refilmed
+from ml.synthesis.camera import front_camera, refilmed
 from ml.synthesis.media import Style
 from ml.synthesis.scene import Random, Scene
 
 Item = TypeVar("Item")
 
 # What a sample is. A generated attack has the name of its style instead.
-RECORDED, VARIED, PHOTO = "recorded", "varied", "photo"
+RECORDED, VARIED, PHOTO, CLOSE_UP, SELFIE = "recorded", "varied", "photo", "close_up", "selfie"
+_FRAME_SHAPES = (9 / 16, 9 / 16, 3 / 4, 4 / 3, 16 / 9)  # Width over height.
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Table:
 
     @property
     def generated(self) -> Array:
-        return ~np.isin(self.origins, (RECORDED, VARIED, PHOTO))
+        return ~np.isin(self.origins, (RECORDED, VARIED, PHOTO, CLOSE_UP, SELFIE))
 
 
 def locate(examples: Iterable[Example], locator: Locator, origin: str = RECORDED) -> list[Sample]:
@@ -103,14 +104,40 @@ def generated(
         if random.random() < 0.25:
             holder = elsewhere(holder, holder, random)
         attack = held_up(style(portrait, random), holder, random)
-        yield Sample(_reframed(attack, random), True, group, style.__name__)
+        attack = _reframed(attack, random)
+        if random.random() < 0.2:
+            attack = _close(attack, random)
+        yield Sample(attack, True, group, style.__name__)
 
 
-def tabulate(samples: Iterable[Sample], crop: Crop, context: Context) -> Table:
+def close_ups(
+    frames: Sequence[Sample], photos: Sequence[Sample], random: Random
+) -> Iterator[Sample]:
+    """Faces that fill the frame, as on a phone. Attacks too, or coming close would be a way in."""
+    for sample in (*frames, *frames, *photos):
+        scene = refilmed(sample.scene, random) if random.random() < 0.7 else sample.scene
+        yield replace(sample, scene=_close(scene, random), origin=CLOSE_UP)
+
+
+def selfies(
+    frames: Sequence[Sample], photos: Sequence[Sample], styles: Sequence[Style], random: Random
+) -> Iterator[Sample]:
+    """Close-ups from a phone. Among webcam frames, only a screen is that smooth and pale."""
+    live = [sample for sample in frames if not sample.spoof]
+    for sample in (*frames, *live, *photos):
+        scene = sample.scene
+        if not sample.spoof and random.random() < 0.5:
+            scene = elsewhere(scene, scene, random)
+        yield replace(sample, scene=_close(front_camera(scene, random), random), origin=SELFIE)
+    for attack in generated(frames, photos, styles, len(live), random):
+        yield replace(attack, scene=front_camera(attack.scene, random))
+
+
+def tabulate(samples: Iterable[Sample], crop: Crop, wide_crop: Crop, backbone: Backbone) -> Table:
     rows = [
-        (crop(scene), context.crop(scene), context.features(scene), s.spoof, s.group, s.origin)
-        for s in samples
-        for scene in [s.scene]
+        (crop(each.scene), wide, backbone(wide), each.spoof, each.group, each.origin)
+        for each in samples
+        for wide in [wide_crop(each.scene)]
     ]
     return Table(*map(np.array, zip(*rows, strict=True)))
 
@@ -122,6 +149,12 @@ def _reframed(scene: Scene, random: Random) -> Scene:
     dx, dy = random.normal(0, 0.05 * face.size, 2).tolist()
     zoom = random.uniform(0.65, 0.85) if random.random() < 0.2 else random.uniform(0.85, 1.15)
     return Scene(scene.image, replace(face, x=face.x + dx, y=face.y + dy, size=zoom * face.size))
+
+
+def _close(scene: Scene, random: Random) -> Scene:
+    shape, half = _pick(_FRAME_SHAPES, random), random.uniform(0.58, 1.0)
+    sides, tall = half * max(shape, 1), half / min(shape, 1)
+    return scene.window(sides, tall, tall)
 
 
 def _live_by_group(frames: Sequence[Sample]) -> dict[str, list[Scene]]:

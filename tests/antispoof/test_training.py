@@ -2,10 +2,11 @@
 
 import pytest
 
-from antispoof import promotion, samples, tasks
+from antispoof import gates, promotion, samples, tasks
 from antispoof.models import GateVersion
 from antispoof.training import runs
 from ml.decode import decode
+from ml.gate.model import Gate
 from tests import lessons
 
 pytestmark = [pytest.mark.django_db, pytest.mark.embedded]
@@ -31,5 +32,7 @@ def test_a_candidate_trained_on_flipped_labels_cannot_be_promoted(pipeline):
     run.refresh_from_db()
     assert (run.state, run.error, run.claims) == ("finished", "", 1)
     assert GateVersion.objects.get() == run.candidate
+    with gates.unpacked(run.candidate_id) as folder:
+        assert Gate.load(folder).context.glance is None
     with pytest.raises(promotion.Refused, match=r"reference set|swapped"):
         promotion.promote(run)

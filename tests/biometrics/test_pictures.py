@@ -6,7 +6,7 @@ from antispoof.models import Picture
 from biometrics.encryption import Undecryptable
 from biometrics.models import Attempt, Consent
 from ml.decode import decode
-from ml.gate.crops import surroundings
+from ml.gate.crops import KEPT
 from tests import pictures
 from tests.fixtures.api import Api, problem
 
@@ -26,7 +26,7 @@ def test_a_kept_picture_is_cropped_encrypted_and_bound_to_its_owner(api):
     assert "separately agreed" in Consent.objects.get(purpose="keep_images").wording
 
     picture = Picture.objects.get()
-    assert decode(picture.unseal()).shape == (surroundings.size, surroundings.size, 3)
+    assert decode(picture.unseal()).shape == (KEPT.size, KEPT.size, 3)
     assert b"JFIF" not in bytes(picture.ciphertext)
     picture.owner = None
     with pytest.raises(Undecryptable):

@@ -13,6 +13,19 @@ from ml.networks.sources import ModelUnavailable
 from tests import pictures
 
 
+def with_logits(gate, glance, full):
+    """The gate, with heads that give every face these context logits."""
+
+    def fixed(look, logit):
+        heads = np.zeros_like(look.heads)
+        heads[:, -1] = logit
+        return replace(look, heads=heads)
+
+    context = gate.context
+    looks = {"glance": fixed(context.glance, glance), "full": fixed(context.full, full)}
+    return replace(gate, context=replace(context, **looks))
+
+
 @pytest.mark.parametrize("portrait", [pictures.OWNER, pictures.STRANGER], ids=["owner", "stranger"])
 def test_a_portrait_is_live_and_its_recapture_is_not(pipeline, portrait):
     assert pipeline.screen([decode(portrait)]).verdict == "live"
@@ -30,8 +43,25 @@ def test_one_doubtful_frame_is_forgiven(pipeline):
 
 
 def test_a_gate_that_gives_no_number_lets_nobody_in(pipeline):
-    broken = replace(pipeline.gate, heads=pipeline.gate.heads * np.nan)
+    broken = with_logits(pipeline.gate, glance=np.nan, full=np.nan)
     assert replace(pipeline, gate=broken).screen([decode(pictures.OWNER)]).verdict == "spoof"
+
+
+@pytest.mark.parametrize(
+    ("glance", "full", "verdict"),
+    [(-30, 30, "live"), (30, -30, "live"), (np.nan, 30, "spoof"), (30, 30, "spoof")],
+)
+def test_a_glance_can_clear_a_face_but_not_refuse_one(pipeline, glance, full, verdict):
+    gate = with_logits(pipeline.gate, glance, full)
+    assert replace(pipeline, gate=gate).screen([decode(pictures.OWNER)]).verdict == verdict
+
+
+def test_a_stricter_threshold_sends_more_faces_to_the_full_look(pipeline):
+    found = pipeline.locator.locate(decode(pictures.OWNER))
+    gate = with_logits(pipeline.gate, glance=-6, full=30)
+    glanced = gate.spoof_score(found)
+    assert glanced < gate.threshold
+    assert replace(gate, threshold=2 * glanced).spoof_score(found) > 0.99
 
 
 @pytest.mark.parametrize("name", [TEXTURE, HEAD, MANIFEST])
