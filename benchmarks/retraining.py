@@ -6,26 +6,29 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
+from antispoof.comparison import Comparison, Pair, Rates
+from antispoof.training.reference import clear_cases
 from ml.datasets import Example, read_examples
 from ml.evaluation.gate import evaluate
 from ml.gate.model import SHIPPED
 from ml.pipeline import Pipeline
 from ml.synthesis import camera
+from ml.synthesis.paint import to_image
 from ml.training.refine import refine
 
 LEAST_ERRORS = 0.1
 
 
 def through_poor_camera(examples: list[Example], severity: int) -> list[Example]:
-    """Hazy, off-colour, soft and noisy: much as a screen looks."""
+    """Hazy, off-colour, and banded by flickering lamps: much as a screen looks."""
     random, spoiled = np.random.default_rng(0), []
     for example in examples:
-        image = cv2.GaussianBlur(example.image, (0, 0), 0.3 * severity)
-        image = camera.tone(camera.cast(image, -0.05 * severity), contrast=1 - 0.07 * severity)
-        image = camera.jpeg(camera.noisy(image, 1.5 * severity, random), 90 - 7 * severity)
+        phases = np.arange(len(example.image)) / 6 + random.uniform(0, 2 * np.pi)
+        image = to_image(example.image * (1 + 0.015 * severity * np.sin(phases))[:, None, None])
+        image = camera.tone(camera.cast(image, -0.03 * severity), contrast=1 - 0.03 * severity)
+        image = camera.jpeg(camera.noisy(image, 2, random), 85)
         spoiled.append(replace(example, image=image))
     return spoiled
 
@@ -58,13 +61,19 @@ def main() -> None:
         start = time.perf_counter()
         refine(SHIPPED, first, Path(folder), lambda progress: None)
         print(f"Retrained on {len(first)} frames in {time.perf_counter() - start:.0f} s")
-        retrained = Pipeline.load(Path(folder))
-    for name, pipeline in (("shipped", shipped), ("retrained", retrained)):
+        gates = {"shipped": shipped, "retrained": Pipeline.load(Path(folder))}
+    for name, pipeline in gates.items():
         (wrong, judged), elsewhere = errors(pipeline, second), evaluate(pipeline, test)
         print(
             f"{name}: errs on {wrong} of {judged} of the second half; on spoof/test accepts "
             f"{elsewhere.apcer:.1%} of attacks and refuses {elsewhere.bpcer:.1%} of live frames"
         )
+    held_out, reference = (
+        Pair(*(Rates.from_report(evaluate(each, frames).as_dict()) for each in gates.values()))
+        for frames in (second, clear_cases(shipped))
+    )
+    for condition in Comparison(held_out, reference).conditions():
+        print("Holds:" if condition.holds else "Fails:", condition.statement)
 
 
 if __name__ == "__main__":
