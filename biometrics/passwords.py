@@ -2,13 +2,9 @@
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.dispatch import Signal
 
 from biometrics import devices, lockout
 from biometrics.models import Factor, User
-
-# Sent with `user`, inside the reset's transaction, for whatever else must be revoked.
-was_reset = Signal()
 
 
 def check(username: str, password: str, source: str) -> User | None:
@@ -50,4 +46,3 @@ def reset(user: User, password: str) -> None:
     devices.forget(user.devices.all())
     user.challenges.all().delete()
     lockout.reset(user, Factor.PASSWORD)
-    was_reset.send(sender=User, user=user)

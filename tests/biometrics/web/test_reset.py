@@ -21,20 +21,7 @@ def reset_user(*arguments):
     return call_command("reset_user", *arguments, stdout=io.StringIO())
 
 
-@pytest.fixture
-def resets():
-    """The users for whom the signal is sent."""
-    users = []
-
-    def note(user, **details):
-        users.append(user)
-
-    passwords.was_reset.connect(note)
-    yield users
-    passwords.was_reset.disconnect(note)
-
-
-def test_a_code_and_the_face_on_a_remembered_browser_reset_everything(remembered, member, resets):
+def test_a_code_and_the_face_on_a_remembered_browser_reset_everything(remembered, member):
     elsewhere = Visitor().sign_in_with_code(member)
     code = recovery_codes.renew(member)[0]
     link = links.reset(member)
@@ -42,10 +29,10 @@ def test_a_code_and_the_face_on_a_remembered_browser_reset_everything(remembered
     remembered.sign_in_by_face()
     assert "is wrong" in remembered.post("/reset/", {"code": "wrong", **NEW_TWICE}).text
     assert "differ" in remembered.post("/reset/", {"code": code, **NEW_TWICE, "again": "x"}).text
-    assert has_password(PASSWORD) and resets == []
+    assert has_password(PASSWORD)
 
     assert remembered.post("/reset/", {"code": code, **NEW_TWICE}).url == "/sign-in/"
-    assert has_password(NEW) and resets == [member]
+    assert has_password(NEW)
     assert not remembered.signed_in and not elsewhere.signed_in
     assert not Device.objects.exists()
     assert member.recovery_codes.count() == 9
@@ -61,13 +48,13 @@ def test_a_code_resets_nothing_without_the_face_on_a_remembered_browser(remember
     assert has_password(PASSWORD)
 
 
-def test_a_link_works_once_and_still_leaves_the_face_to_pass(remembered, member, visitor, resets):
+def test_a_link_works_once_and_still_leaves_the_face_to_pass(remembered, member, visitor):
     remembered.sign_in_by_face()
     Lockout.objects.filter(factor="face").update(disabled=True)
     link = links.reset(member)
     assert visitor.get(link).status_code == visitor.get(link).status_code == 200
     visitor.post(link, NEW_TWICE)
-    assert has_password(NEW) and resets == [member]
+    assert has_password(NEW)
     assert not visitor.signed_in and not remembered.signed_in and not Device.objects.exists()
     assert visitor.post(link, NEW_TWICE).status_code == 404
     assert visitor.give_password(password=NEW).url == FACE
