@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from shutil import rmtree
 from typing import Any
 
@@ -20,8 +19,6 @@ from django.views.decorators.http import require_safe
 from biometrics.models import Attempt
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-# The counters are mapped files, and a write to one on a full disk would kill the worker.
-MEMORY_FOLDER = Path("/dev/shm")
 
 
 class Instruments:
@@ -47,8 +44,9 @@ def collected() -> Iterator[None]:
     if not settings.FACEGATE_METRICS_TOKEN:
         yield
         return
-    parent = MEMORY_FOLDER if os.access(MEMORY_FOLDER, os.W_OK) else None
-    folder, owner = tempfile.mkdtemp(prefix="facegate-metrics-", dir=parent), os.getpid()
+    # The counters are mapped files, and a write to one on a full disk would kill the worker.
+    folder = tempfile.mkdtemp(prefix="facegate-metrics-", dir=settings.MEMORY_FOLDER)
+    owner = os.getpid()
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
     _instruments = Instruments()
     post_save.connect(_on_attempt, Attempt)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.urls import get_resolver
@@ -48,6 +49,8 @@ class Server(BaseApplication):
             "pre_fork": self._before_fork,
             "timeout": 120,
             "graceful_timeout": 10,
+            # A worker touches a file there at every event, and must not wait for the disk.
+            "worker_tmp_dir": settings.MEMORY_FOLDER,
             "logger_class": SiteLogger,
             "proc_name": "facegate",
             "forwarded_allow_ips": "",
