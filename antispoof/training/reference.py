@@ -1,6 +1,6 @@
 """The frames on which no candidate may regress."""
 
-import math
+from scipy.special import logit
 
 from ml.datasets import Example
 from ml.evaluation.reference import reference_examples
@@ -18,7 +18,7 @@ def clear_cases(shipped: Pipeline) -> list[Example]:
     The shipped gate decides which those are, so the set stays the same from run to run, and
     small steps can't add up unseen.
     """
-    boundary = math.log(shipped.gate.threshold / (1 - shipped.gate.threshold))
+    boundary = logit(shipped.gate.threshold)
 
     def is_clear(example: Example) -> bool:
         score = shipped.screen([example.image]).spoof_score

@@ -29,7 +29,7 @@ class Graph:
         floats = self.floats(planes)
         if not mean:
             return floats
-        # A whole plane of each, since broadcasting three numbers is twenty times slower.
+        # A whole plane of each, since broadcasting three numbers is over ten times slower.
         sides = [int(side) for side in self._sides]
         return self.add("Sub", floats, np.tile(np.reshape(mean, (1, 3, 1, 1)), sides))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import keras
 import numpy as np
+from scipy.special import logit
 
 from ml.datasets import BadDataset, Example
 from ml.evaluation.reference import portrait_scenes
@@ -103,7 +104,7 @@ def refine(
     progress(Progress("Refitting the head", 0.95))
     manifest, recorded = gate.manifest, table.origins == RECORDED
     rest = manifest.weights["texture"] * texture.logits(cnn, table.crops) + manifest.bias
-    boundary = np.log(manifest.threshold / (1 - manifest.threshold))
+    boundary = logit(manifest.threshold)
     class_sizes = np.bincount(table.spoof[recorded])[table.spoof.astype(int)]
     heads = context_heads.refit(
         context_heads.read(active / HEAD),
